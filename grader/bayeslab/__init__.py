@@ -1,0 +1,1 @@
+"""A homework kit on Naive Bayes text classification, with its autograder."""

@@ -1,0 +1,75 @@
+"""The one result type. Every report is a function of it."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+Status = Literal["passed", "failed", "error", "timeout", "unwritten"]
+
+
+class Check(Struct, kw_only=True):
+    id: str = ""
+    title: str
+    hidden: bool
+    status: Status
+    score: int
+    max_score: int
+    message: str = ""
+    mistake: str | None = None
+    file: str | None = None  # where to look, for a public failure
+    line: int | None = None
+    stand_ins: list[str] = []  # helpers that the reference replaced in this check
+    detail: str = ""  # instructor only: a hidden check's input, expected and got
+
+
+class Task(Struct, kw_only=True):
+    id: str
+    part: str
+    title: str = ""
+    score: int
+    max_score: int
+    checks: list[Check]
+    waits_for: list[str] = []  # failed tasks that it builds on, where nothing can stand in
+
+
+class Mistake(Struct):
+    """A recognised mistake, in words that a student may read."""
+
+    id: str
+    title: str
+    lesson: str
+    reread: str
+
+
+class Answer(Struct, kw_only=True):
+    """A written answer. It counts in neither the score nor its maximum until it is marked."""
+
+    id: str
+    title: str
+    text: str
+    max_score: int
+    score: float | None = None
+
+
+class Result(Struct, kw_only=True):
+    format: int = 1
+    submission: str
+    score: float | None  # None after a fault: that is never a student's zero
+    max_score: int
+    notes: list[str] = []
+    tasks: list[Task] = []
+    mistakes: list[Mistake] = []
+    answers: list[Answer] = []
+    leaderboard: dict[str, float] = {}
+    fault: str | None = None  # how the grader broke, if it did
+    flags: list[str] = []  # instructor only: why a person should look at this one
+
+    def for_student(self) -> "Result":
+        """Leave out all that could tell of hidden inputs or was meant for the instructor."""
+        tasks = [
+            replace(task, checks=[replace(check, detail="") for check in task.checks])
+            for task in self.tasks
+        ]
+        fault = self.fault and "The grader broke. This is not your fault and is not a zero."
+        return replace(self, tasks=tasks, flags=[], fault=fault)
