@@ -1,0 +1,1 @@
+"""Where student code runs, and the plain data that comes back."""

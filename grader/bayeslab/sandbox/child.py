@@ -1,0 +1,158 @@
+"""The trusted end of one child process: talks to it, and holds it to its limits."""
+
+import os
+import select
+import shutil
+import signal
+import socket
+import struct
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+import psutil
+
+from bayeslab.errors import GraderError
+from bayeslab.sandbox.plain import MAX_MESSAGE_BYTES
+from bayeslab.sandbox.protocol import Callback, Door, Hello, Order, Reply, Stopped
+
+MAX_THREADS = 128
+TICK = 0.05
+_BUSY_FACTOR = 60  # past this many times its budget in wall time, the machine is to blame
+_SHARED_FOLDERS = ("/tmp", "/var/tmp", "/dev/shm", "/run/lock")
+_LENGTH = struct.Struct("!I")
+_MESSAGES = msgspec.msgpack.Decoder(Reply | Callback)
+
+
+class Child:
+    """A Runner. It is charged for computing and sleeping, but not for waiting for a core."""
+
+    def __init__(self, door: Door) -> None:
+        self.door = door
+        self.socket, theirs = socket.socketpair()
+        try:
+            self.scratch = tempfile.mkdtemp(dir=door.folder)
+            with theirs, socket.socket(fileno=os.dup(door.orders)) as orders:
+                order = msgspec.json.encode(Order(self.scratch, door.confined))
+                socket.send_fds(orders, [order], [theirs.fileno()])
+            (size,) = _LENGTH.unpack(self.socket.recv(_LENGTH.size, socket.MSG_WAITALL))
+            hello = msgspec.msgpack.decode(self.socket.recv(size, socket.MSG_WAITALL), type=Hello)
+            if hello.problem:
+                raise GraderError(hello.problem)
+            self.process = psutil.Process(hello.pid)
+        except (OSError, struct.error, psutil.Error) as error:
+            raise GraderError(f"no process could be started for student code ({error})") from None
+        self.uid = hello.uid
+        self.socket.setblocking(False)
+        self.clock = (~hello.pid << 3) | 2  # Linux's id for the CPU clock of a process
+        self.cpu = self.asleep = 0.0
+        self.paused = False
+
+    def spent(self) -> float:
+        with suppress(OSError):  # it has ended, as the next read will show
+            self.cpu = time.clock_gettime(self.clock)
+        return self.cpu + self.asleep
+
+    def request(self, data: bytes, until: float, answer: Callable[[Callback], bytes]) -> Reply:
+        if self.paused:
+            self._signal(signal.SIGCONT)
+            self.paused = False
+        self.until = until
+        self.ticks_left = (until - self.spent() + 1) * _BUSY_FACTOR / TICK
+        self.next_tick = time.monotonic() + TICK
+        try:
+            while True:
+                self._send(_LENGTH.pack(len(data)) + data)
+                (size,) = _LENGTH.unpack(self._receive(_LENGTH.size))
+                if size > MAX_MESSAGE_BYTES:
+                    raise msgspec.DecodeError
+                message: Reply | Callback = _MESSAGES.decode(self._receive(size))
+                if isinstance(message, Reply):
+                    return message
+                data = answer(message)
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            raise Stopped("error", "wrote to a file descriptor that is not its own") from None
+        except (ConnectionError, EOFError):
+            raise Stopped(
+                "error", "ended its process: an exit, a crash or no memory left"
+            ) from None
+
+    def _send(self, data: bytes) -> None:
+        rest = memoryview(data)
+        while rest:
+            self._wait(select.POLLOUT)
+            with suppress(BlockingIOError):
+                rest = rest[self.socket.send(rest) :]
+
+    def _receive(self, size: int) -> bytearray:
+        data = bytearray()
+        while len(data) < size:
+            self._wait(select.POLLIN)
+            if not (piece := self.socket.recv(min(size - len(data), 2**18))):
+                raise EOFError
+            data += piece
+        return data
+
+    def _wait(self, event: int) -> None:
+        poll = select.poll()
+        poll.register(self.socket, event)
+        while self.spent() <= self.until:
+            if (now := time.monotonic()) >= self.next_tick:
+                self.next_tick = now + TICK
+                self._inspect()
+            if poll.poll((self.next_tick - now) * 1000):
+                return
+            # Poll again, since a child that has just replied is asleep through no fault of its own.
+            if not self._runnable() and not poll.poll(0):
+                self.asleep += TICK
+        raise Stopped("timeout", "was stopped")
+
+    def _runnable(self) -> bool:
+        for thread in Path(f"/proc/{self.process.pid}/task").glob("*/stat"):
+            with suppress(OSError):
+                if thread.read_bytes().rpartition(b") ")[2][:1] in (b"R", b"D"):
+                    return True
+        return False
+
+    def _inspect(self) -> None:
+        self.ticks_left -= 1
+        if self.ticks_left < 0:
+            raise GraderError("the machine is too busy to run student code")
+        with suppress(psutil.Error, AttributeError, ValueError):  # not every kernel counts I/O
+            if self.process.num_threads() > MAX_THREADS:
+                raise Stopped("error", f"started more than {MAX_THREADS} threads")
+            counters = self.process.io_counters()
+            if max(counters.write_chars, counters.write_bytes) > self.door.output_mb * 2**20:
+                raise Stopped("error", f"wrote more than {self.door.output_mb} MB")
+
+    def pause(self) -> None:
+        if not self.paused:
+            self._signal(signal.SIGSTOP)
+            self.paused = True
+            self._sweep()
+
+    def close(self) -> None:
+        self._signal(signal.SIGKILL)
+        self.socket.close()
+        self._sweep()
+        with suppress(RecursionError):
+            shutil.rmtree(self.scratch, ignore_errors=True)
+
+    def _signal(self, number: int) -> None:
+        with suppress(psutil.NoSuchProcess):
+            self.process.send_signal(number)
+
+    def _sweep(self) -> None:
+        """Without Landlock a child can write where anyone can: let no other child find that."""
+        if self.uid == os.getuid():
+            return
+        with suppress(psutil.NoSuchProcess):
+            while self._runnable():  # the signal takes a moment
+                time.sleep(0.001)
+        for path in (path for folder in _SHARED_FOLDERS for path in Path(folder).glob("*")):
+            with suppress(OSError, RecursionError):
+                if path.lstat().st_uid == self.uid:
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()

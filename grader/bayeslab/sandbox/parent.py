@@ -1,0 +1,96 @@
+"""The warm parent: imports the libraries once, then forks a child for each request.
+
+It never sees a solution, a hidden check, an expected value or a submission: each child gets
+its work over a socket of its own.
+"""
+
+import gc
+import importlib
+import os
+import random
+import select
+import shutil
+import signal
+import socket
+import sys
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+import msgspec
+
+from bayeslab import corpora
+from bayeslab.sandbox.confine import Confinement, die_with_parent, set_limits
+from bayeslab.sandbox.protocol import Callback, Hello, Order, Setup
+from bayeslab.sandbox.runtime import Runtime
+
+
+def main(argument: str) -> None:
+    setup = msgspec.json.decode(argument, type=Setup)
+    try:
+        gc.disable()
+        corpora.folder = Path(setup.datasets)
+        for name in setup.preload:
+            importlib.import_module(name)
+        confinement = Confinement([*map(Path, setup.readable)], [*map(Path, setup.secret)])
+        gc.freeze()  # or each child's collector would touch, and so copy, all these pages
+        _fork_on_request(setup, confinement)
+    finally:
+        import psutil
+
+        for child in psutil.Process().children():
+            with suppress(psutil.Error):
+                child.kill()
+        shutil.rmtree(setup.folder, ignore_errors=True)
+    os._exit(0)  # unloading the libraries in order would only keep the grader waiting
+
+
+def _fork_on_request(setup: Setup, confinement: Confinement) -> None:
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    orders = socket.socket(fileno=setup.orders)
+    # Standard input closes when the grader ends, however it ends.
+    while sys.stdin not in select.select([sys.stdin, orders], [], [])[0]:
+        message, descriptors, _, _ = socket.recv_fds(orders, 4096, 1)
+        if not descriptors:
+            return
+        with suppress(BlockingIOError):  # out of processes: the grader hears nothing, and says so
+            if os.fork() == 0:
+                try:
+                    orders.close()
+                    order = msgspec.json.decode(message, type=Order)
+                    _be_child(setup, confinement, order, Connection(descriptors[0]))
+                finally:
+                    os._exit(0)
+        os.close(descriptors[0])
+
+
+def _be_child(setup: Setup, confinement: Confinement, order: Order, line: Connection) -> None:
+    def send(message: object) -> None:
+        line.send_bytes(msgspec.msgpack.encode(message))
+
+    def call_back(callback: Callback) -> bytes:
+        send(callback)
+        return line.recv_bytes()
+
+    runtime = Runtime(call_back)
+    try:
+        die_with_parent()
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for stream in range(3):
+            os.dup2(nowhere, stream)
+        sys.stdout = sys.stderr = runtime.output
+        os.chdir(order.scratch)
+        os.environ.update(HOME=order.scratch, TMPDIR=order.scratch)
+        set_limits(setup.memory_mb, setup.output_mb)
+        if order.confined:
+            confinement.apply(Path(order.scratch))
+    except Exception as error:
+        send(Hello(os.getpid(), os.getuid(), str(error)))
+        return
+    random.seed(0)  # the same file always gets the same grade
+    if numpy := sys.modules.get("numpy"):
+        numpy.random.seed(0)
+    gc.enable()
+    send(Hello(os.getpid(), os.getuid()))
+    while True:
+        send(runtime.serve(line.recv_bytes()))

@@ -1,0 +1,209 @@
+"""Runs beside the student's code: executes its statements and calls its functions."""
+
+import builtins
+import io
+import linecache
+import marshal
+import os
+import pickle
+import reprlib
+import sys
+import threading
+import traceback
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from types import FrameType, FunctionType, ModuleType
+from typing import Any
+
+from bayeslab.sandbox import plain
+from bayeslab.sandbox.protocol import Callback, Raised, Remote, Reply, Target
+
+Namespace = dict[str, Any]
+
+
+class Tail(io.TextIOWrapper):
+    """A stream that keeps the last few writes, so that printing costs little."""
+
+    def __init__(self) -> None:
+        super().__init__(io.BytesIO(), encoding="utf-8")
+        self.pieces: deque[str] = deque(maxlen=24)
+        self.write = self.pieces.append  # type: ignore[assignment, method-assign]
+
+    def take(self) -> str:
+        text = "".join(str(piece)[-300:] for piece in list(self.pieces))
+        self.pieces.clear()
+        return _clean(text[-300:])
+
+
+class Runtime:
+    def __init__(self, call_back: Callable[[Callback], bytes]) -> None:
+        self.call_back = call_back
+        self.output = Tail()
+        self.namespaces: dict[str, Namespace] = {}
+        self.homes: dict[str, str] = {}
+        self.stand_ins: Namespace = {}
+        self.objects: dict[int, Any] = {}
+        self.one_callback = threading.Lock()
+
+    def serve(self, request: bytes) -> Reply:
+        """A request is the name of one of the methods below, and its arguments."""
+        try:
+            method, *arguments = pickle.loads(request)
+            reply: Reply = getattr(self, method)(*arguments) or Reply()
+        except BaseException as error:  # SystemExit and KeyboardInterrupt too
+            reply = Reply(raised=self._describe(error))
+        reply.printed = self.output.take()
+        return reply
+
+    def start(
+        self,
+        homes: dict[str, str],
+        siblings: dict[str, dict[str, str]],
+        sources: dict[str, str],
+        files: dict[str, bytes],
+        stand_ins: list[str],
+    ) -> None:
+        self.homes = homes
+        self.stand_ins = {name: self._remote(name) for name in stand_ins}
+        for origin, source in sources.items():
+            linecache.cache[origin] = (len(source), None, source.split("\n"), origin)
+        for name, data in files.items():
+            with suppress(OSError):  # a name that this file system cannot hold
+                Path(name).parent.mkdir(parents=True, exist_ok=True)
+                Path(name).write_bytes(data)
+        modules = {path: ModuleType(f"submitted_{i}") for i, path in enumerate(siblings)}
+        for path, module in modules.items():
+            importer = _importer({name: modules[to] for name, to in siblings[path].items()})
+            extras = {"__import__": importer, "display": print}
+            self.namespaces[path] = namespace = vars(module)
+            namespace.update(__file__=os.path.abspath(path), __builtins__=vars(builtins) | extras)
+            sys.modules[module.__name__] = module  # dataclasses look for it there
+        with suppress(OSError, StopIteration):
+            os.chdir(Path(next(iter(homes.values()))).parent)
+
+    def run(self, module: str, code: bytes) -> None:
+        namespace = self.namespaces[module]
+        exec(marshal.loads(code), namespace)
+        # At once, so that a later statement that keeps the function keeps the stand-in.
+        for name, stand_in in self.stand_ins.items():
+            if isinstance(own := namespace.get(name), FunctionType) and own is not stand_in:
+                namespace.update({key: stand_in for key, v in namespace.items() if v is own})
+
+    def finish(self, borrowed: list[tuple[str, str]]) -> None:
+        for module, name in borrowed:
+            with suppress(KeyError):
+                self.namespaces[module][name] = self.namespaces[self.homes[name]][name]
+        for namespace in self.namespaces.values():
+            namespace.update(self.stand_ins)
+
+    def forget(self) -> None:
+        self.objects.clear()
+
+    def value(self, target: Target) -> Reply:
+        return Reply(plain.encode(self._find(target)))
+
+    def call(
+        self, number: int, target: Target, args: list[Any], kwargs: Namespace, watch: bool
+    ) -> Reply:
+        function = self._find(target)
+        args = [self._argument(value) for value in args]
+        kwargs = {key: self._argument(value) for key, value in kwargs.items()}
+        reply = Reply()
+        with ExitStack() as stack:
+            if watch:
+                stack.enter_context(_watching([*args, *kwargs.values()], reply))
+            result = function(*args, **kwargs)
+        # Classes are capitalised, and a factory function may be bound to such a name.
+        reply.is_object = target.owner is None and target.name[0].isupper()
+        if reply.is_object:
+            self.objects[number] = result
+        else:
+            reply.value = plain.encode(result)
+        return reply
+
+    def _find(self, target: Target) -> Any:
+        if target.owner is not None:
+            owner = self.objects[target.owner]
+            return getattr(owner, target.name) if target.name else owner
+        namespace = self.namespaces[self.homes[target.name]]
+        if target.name not in namespace:
+            raise NameError(f"name {target.name!r} is not defined")
+        return namespace[target.name]
+
+    def _argument(self, value: Any) -> Any:
+        if isinstance(value, Remote):
+            return self._remote(value.name)
+        return self._find(value) if isinstance(value, Target) else value
+
+    def _remote(self, name: str) -> Callable[..., Any]:
+        def stand_in(*args: Any, **kwargs: Any) -> Any:
+            with self.one_callback:
+                answer = self.call_back(Callback(name, plain.encode([list(args), kwargs])))
+            value, error = pickle.loads(answer)
+            if error:
+                raise ValueError(error)
+            return value
+
+        return stand_in
+
+    def _describe(self, error: BaseException) -> Raised:
+        frames = list(traceback.walk_tb(error.__traceback__))
+        own = {id(namespace) for namespace in self.namespaces.values()}
+        places = [(f.f_code.co_filename, line) for f, line in frames if id(f.f_globals) in own]
+        del frames
+        traceback.clear_frames(error.__traceback__)  # they may hold all the memory
+        raised = Raised(_clean(type(error).__name__), "")
+        with suppress(Exception):
+            raised.text = _clean(str(error)[:500])
+        if places:
+            raised.origin, raised.line = places[-1]
+            raised.source = _clean(linecache.getline(*places[-1]).strip()[:200])
+        return raised
+
+
+def _clean(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _importer(siblings: dict[str, ModuleType]) -> Callable[..., ModuleType]:
+    """An import that finds the student's other files, whose needed statements have run."""
+    modules = {"": ModuleType("submission"), **siblings}
+    for name in siblings:
+        while name:
+            parent, _, last = name.rpartition(".")
+            package = modules.setdefault(parent, ModuleType(parent))
+            vars(package).setdefault(last, modules[name])
+            name = parent
+
+    def find(name: str, scope: Any = None, own: Any = None, names: Any = (), level: int = 0) -> Any:
+        if name in modules:
+            return modules[name if names else name.partition(".")[0]]
+        return __import__(name, scope, own, names, level)
+
+    return find
+
+
+@contextmanager
+def _watching(arguments: list[Any], reply: Reply) -> Iterator[None]:
+    """Record whose code a call runs, and whether it changes its arguments."""
+    used: set[str] = set()
+
+    def trace(frame: FrameType, event: str, argument: object) -> None:
+        used.add(str(frame.f_globals.get("__name__")).partition(".")[0])
+        if frame.f_code.co_varnames[:1] == ("self",) and "fit" in frame.f_code.co_name:
+            used.update(cls.__name__ for cls in type(frame.f_locals.get("self")).__mro__)
+
+    before = plain.decode(plain.encode(arguments))
+    previous = sys.gettrace(), threading.gettrace()
+    threading.settrace(trace)
+    sys.settrace(trace)
+    try:
+        yield
+    finally:
+        sys.settrace(previous[0])
+        threading.settrace(previous[1])
+    reply.used = sorted(used)
+    if plain.decode(plain.encode(arguments)) != before:
+        reply.changed = _clean(reprlib.repr(arguments)[1:-1])

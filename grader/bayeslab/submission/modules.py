@@ -1,0 +1,126 @@
+"""The files of a submission as modules: their statements, and how they import each other."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum
+from pathlib import PurePosixPath
+
+from bayeslab.submission.cells import Cell, is_notebook, read_cells
+from bayeslab.submission.syntax import Broken, parse_cell
+from bayeslab.submission.usage import Scope, Usage, root
+
+_COPY_NUMBER = re.compile(r"(?:-| ?\()(\d{1,3})\)?$")  # hw-2 from an LMS, hw (2) from a browser
+
+
+class Progress(IntEnum):
+    STUB = 0
+    BROKEN = 1
+    WRITTEN = 2
+
+
+@dataclass(eq=False)
+class Statement:
+    module: str
+    origin: str
+    node: ast.stmt
+    usage: Usage
+
+    @property
+    def where(self) -> str:
+        return f"{self.origin}, line {self.node.lineno}"
+
+
+@dataclass
+class Module:
+    path: str
+    cells: list[Cell]
+    statements: list[Statement] = field(default_factory=list)
+    broken: list[tuple[str, Broken]] = field(default_factory=list)  # with its origin
+
+    def definitions(self, name: str) -> list[Statement]:
+        return [statement for statement in self.statements if name in statement.usage.binds]
+
+
+def read_module(path: str, data: bytes) -> Module:
+    module = Module(path, read_cells(path, data))
+    scope = Scope()
+    in_main_guard: list[Statement] = []
+    bound: set[str] = set()
+    for cell in module.cells:
+        parsed = parse_cell(cell)
+        module.broken += [(cell.origin, broken) for broken in parsed.broken]
+        for node, guarded in _separate(parsed.statements):
+            try:
+                statement = Statement(path, cell.origin, node, scope.scan(node))
+            except RecursionError:
+                module.broken.append((cell.origin, Broken(node.lineno, "nested too deeply", None)))
+                continue
+            # As in a notebook, a definition that does not parse leaves the earlier one in force.
+            if statement.usage.binds & bound and progress(node) is Progress.BROKEN:
+                continue
+            module.statements.append(statement)
+            if guarded and not is_notebook(data):
+                in_main_guard.append(statement)
+            else:
+                bound |= statement.usage.binds
+    # A script's main block counts only for what nothing else provides.
+    for statement in in_main_guard:
+        statement.usage.binds -= bound
+        statement.usage.changes = {n for n in statement.usage.changes if root(n) not in bound}
+    return module
+
+
+def _separate(nodes: list[ast.stmt], guarded: bool = False) -> Iterator[tuple[ast.stmt, bool]]:
+    """Open up `if __name__ == "__main__"`, and let each imported name fail on its own."""
+    for node in nodes:
+        match node:
+            case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
+                yield from _separate(node.body, guarded=True)
+                yield from _separate(node.orelse, guarded)
+            case ast.ImportFrom("__future__") | ast.Delete([ast.Name(), *_]):
+                pass  # tidying up with `del` must not take away what is graded
+            case ast.ImportFrom(source, names, level):
+                for alias in names:
+                    yield ast.copy_location(ast.ImportFrom(source, [alias], level), node), guarded
+            case ast.Import(names):
+                for alias in names:
+                    yield ast.copy_location(ast.Import([alias]), node), guarded
+            case _:
+                yield node, guarded
+
+
+def progress(node: ast.stmt) -> Progress:
+    """How far the student got with a definition."""
+    match node:
+        case ast.FunctionDef() | ast.ClassDef():
+            return max(map(progress, node.body))
+        case ast.Raise(ast.Call(ast.Name("SyntaxError"))):
+            return Progress.BROKEN
+        case ast.Raise(ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))):
+            return Progress.STUB
+        case ast.Assign(value=ast.Constant(value)) | ast.AnnAssign(value=ast.Constant(value)):
+            return Progress.STUB if value in (None, ..., "") else Progress.WRITTEN
+        case ast.Pass() | ast.Expr(ast.Constant()):
+            return Progress.STUB
+    return Progress.WRITTEN
+
+
+def copy_number(path: str) -> int:
+    match = _COPY_NUMBER.search(PurePosixPath(path).stem)
+    return int(match[1]) if match else 0
+
+
+def importable(importer: str, paths: list[str]) -> dict[str, str]:
+    """The dotted names by which one file can import the others. The nearest file wins."""
+    names: dict[str, str] = {}
+    files = sorted(paths, key=lambda path: (path.lower().endswith(".py"), copy_number(path)))
+    for folder in reversed(PurePosixPath(importer).parents):
+        for path in files:
+            file = PurePosixPath(path)
+            if path != importer and file.is_relative_to(folder):
+                parts = [*file.parent.relative_to(folder).parts, _COPY_NUMBER.sub("", file.stem)]
+                names[".".join(part for part in parts if part != "__init__")] = path
+                names.setdefault(parts[-1], path)  # as after sys.path.append(subfolder)
+    return names

@@ -1,0 +1,242 @@
+"""From a submission to a plan: which file's definitions count, and which statements run."""
+
+import __future__
+
+import ast
+import marshal
+import re
+import sys
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from bayeslab.submission.cells import Unreadable, written_files
+from bayeslab.submission.files import Submission
+from bayeslab.submission.modules import (
+    Module,
+    Progress,
+    Statement,
+    copy_number,
+    importable,
+    progress,
+    read_module,
+)
+from bayeslab.submission.needs import Needs, imported_names
+from bayeslab.submission.usage import root
+
+MAX_CODE_FILES = 200
+MAX_NOTES = 10
+_CODE = (".py", ".ipynb")
+_MAYBE_CODE = ("", ".txt", ".json", ".pyw")
+_PYTHON_2 = re.compile(
+    r"^\s*(print +[^\s(=]|except +\w+ *, *\w+ *:)|\.(iteritems|has_key)\(|\bxrange\(", re.M
+)
+
+
+class Step(NamedTuple):
+    module: str
+    code: bytes  # marshalled
+    where: str
+
+
+class Home(NamedTuple):
+    """Where a graded name is defined."""
+
+    module: str
+    line: int | None = None  # None in a notebook
+    stub: bool = False
+
+
+@dataclass
+class Plan:
+    homes: dict[str, Home] = field(default_factory=dict)
+    steps: list[Step] = field(default_factory=list)
+    siblings: dict[str, dict[str, str]] = field(default_factory=dict)  # module -> import -> module
+    borrowed: list[tuple[str, str]] = field(default_factory=list)  # module, name from its home
+    sources: dict[str, str] = field(default_factory=dict)  # by origin, for tracebacks
+    files: dict[str, bytes] = field(default_factory=dict)  # what the code may open
+    notes: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+
+    def alert(self, text: str) -> None:
+        """Tell the student, and ask the instructor to look."""
+        if len(self.flags) < MAX_NOTES and text not in self.flags:
+            self.notes.append(text)
+            self.flags.append(text)
+
+
+def make_plan(submission: Submission, names: list[str], packages: list[str]) -> Plan:
+    """`names` are the graded names, and `packages` what graded code may import."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about the student's escapes and comparisons
+        return _Planner(submission, names, packages).plan
+
+
+class _Planner:
+    def __init__(self, submission: Submission, names: list[str], packages: list[str]) -> None:
+        self.plan = Plan(files={p: d for p, d in submission.files.items() if _is_data(p, d)})
+        self.names = names
+        self.packages = {*packages, *sys.stdlib_module_names, "bayeslab"}
+        self.modules: dict[str, Module] = {}
+        for problem in submission.problems:
+            self.plan.alert(problem)
+        self._read(submission.files)
+        self._choose()
+        if not self.plan.flags and not self.plan.homes:
+            self.plan.alert(_why_nothing(list(submission.files), bool(self.modules)))
+        homes = list(dict.fromkeys(home.module for home in self.plan.homes.values()))
+        statements = [statement for path in homes for statement in self._in_order(path)]
+        needs = Needs(statements, self.plan.siblings, names)
+        goals = {(home.module, name) for name, home in self.plan.homes.items()}
+        for statement in needs.of(goals):
+            self._add_step(statement)
+        for path in self.plan.siblings:
+            self._finish(self.modules[path], {n for m, n in needs.wanted | goals if m == path})
+
+    def _read(self, files: dict[str, bytes]) -> None:
+        pending = [(path, data) for path, data in files.items() if self._is_code(path, data)]
+        if len(pending) > MAX_CODE_FILES:
+            self.plan.alert(f"There are more than the limit of {MAX_CODE_FILES} code files.")
+            return
+        for path, data in pending:
+            try:
+                self.modules[path] = read_module(path, data)
+            except Unreadable as error:
+                if not path.endswith("__init__.py"):
+                    self.plan.alert(str(error))
+                continue
+            for name, source in written_files(self.modules[path].cells).items():
+                written = str(PurePosixPath(path).parent / name)
+                if written not in files and len(pending) < MAX_CODE_FILES:
+                    pending.append((written, source))
+
+    def _is_code(self, path: str, data: bytes) -> bool:
+        suffix = PurePosixPath(path).suffix.lower()
+        if suffix in _MAYBE_CODE:
+            defines = rf"\b(def|class) +({'|'.join(self.names)})\b"
+            return bool(re.search(defines, data.replace(b"\0", b"").decode("latin-1")))
+        return suffix in _CODE
+
+    def _choose(self) -> None:
+        """Written code beats a stub; then the file with the most work, then the latest copy."""
+        found = {
+            path: {name: last for name in self.names if (last := self._last(module, name))}
+            for path, module in self.modules.items()
+        }
+        work = {path: sum(map(_work, found[path].values())) for path in found}
+        for name in self.names:
+            rivals = [definitions[name] for definitions in found.values() if name in definitions]
+            rivals.sort(
+                key=lambda rival: (
+                    -progress(rival.node),
+                    -work[rival.module],
+                    -copy_number(rival.module),
+                    rival.origin == rival.module,  # a script is often an older export
+                    rival.module.count("/"),
+                    rival.module,
+                )
+            )
+            if not rivals:
+                continue
+            best = rivals[0]
+            line = best.node.lineno if best.origin == best.module else None
+            self.plan.homes[name] = Home(best.module, line, progress(best.node) is Progress.STUB)
+            for rival in rivals[1:]:
+                if progress(rival.node) and _code_of(rival) != _code_of(best):
+                    differ = f"{best.module} and {rival.module} define {name} differently"
+                    self.plan.alert(f"{differ}: {best.module} was graded.")
+            earlier = self.modules[best.module].definitions(name)[:-1]
+            if self.plan.homes[name].stub and any(_work(s) for s in earlier):
+                self.plan.alert(f"{best.where}: a stub of {name} replaces the code above it.")
+
+    def _last(self, module: Module, name: str) -> Statement | None:
+        """The last binding of a name, unless that only fetches it from another of the files."""
+        for statement in reversed(module.definitions(name)):
+            match statement.node:
+                case ast.ImportFrom(names=[alias]) if alias.name == name:
+                    if any(self._siblings_of(statement)):
+                        return None
+                case _:
+                    return statement
+        return None
+
+    def _importable(self, path: str) -> dict[str, str]:
+        names = importable(path, list(self.modules)).items()
+        return {name: to for name, to in names if name and root(name) not in self.packages}
+
+    def _siblings_of(self, statement: Statement) -> Iterator[tuple[str, str]]:
+        """The other files that a statement imports, each with its dotted name."""
+        targets = [t for node in statement.usage.imports for _, t in imported_names(node)]
+        if targets := [target for target in targets if root(target) not in self.packages]:
+            for name, path in self._importable(statement.module).items():
+                if any(f"{target}.".startswith(f"{name}.") for target in targets):
+                    yield name, path
+
+    def _in_order(self, path: str) -> Iterator[Statement]:
+        """A module's statements, with those of a sibling where it is first imported."""
+        if path in self.plan.siblings:
+            return
+        siblings = self.plan.siblings[path] = {}
+        for statement in self.modules[path].statements:
+            for name, sibling in self._siblings_of(statement):
+                siblings[name] = sibling
+                yield from self._in_order(sibling)
+            yield statement
+
+    def _add_step(self, statement: Statement) -> None:
+        flags = __future__.annotations.compiler_flag  # a missing import in a hint costs nothing
+        try:
+            code = compile(ast.Module([statement.node], []), statement.origin, "exec", flags, True)
+        except (SyntaxError, ValueError, RecursionError) as error:
+            self.plan.alert(f"{statement.where} was skipped: {getattr(error, 'msg', error)}.")
+            return
+        self.plan.steps.append(Step(statement.module, marshal.dumps(code), statement.where))
+        allowed = self.packages | set(map(root, self.plan.siblings[statement.module]))
+        for node in statement.usage.imports:
+            for package in {root(target) for _, target in imported_names(node)} - allowed:
+                needs = f"graded code needs {package}, which the handout does not list"
+                self.plan.alert(f"{statement.where}: {needs}.")
+
+    def _finish(self, module: Module, wanted: set[str]) -> None:
+        self.plan.sources |= dict(module.cells)
+        for name, home in self.plan.homes.items():
+            own = module.definitions(name)
+            if home.module != module.path and not (own and progress(own[-1].node)):
+                self.plan.borrowed.append((module.path, name))
+        methods = {
+            f.name for s in module.statements for f in s.usage.functions if f.owner in wanted
+        }
+        for origin, broken in module.broken:
+            if broken.name in wanted | methods:
+                where = f"{origin}, line {broken.line}"
+                self.plan.alert(f"{where}: {broken.name} has a syntax error: {broken.error}.")
+        if module.broken and any(_PYTHON_2.search(cell.source) for cell in module.cells):
+            self.plan.alert(f"{module.path} looks like Python 2. The homework needs Python 3.")
+
+
+def _is_data(path: str, data: bytes) -> bool:
+    return bool(data) and not path.lower().endswith((".ipynb", ".pdf"))
+
+
+def _work(statement: Statement) -> int:
+    """How many functions or methods are written."""
+    nodes = statement.node.body if isinstance(statement.node, ast.ClassDef) else [statement.node]
+    return sum(progress(node) is Progress.WRITTEN for node in nodes)
+
+
+def _code_of(statement: Statement) -> str:
+    """A definition without its layout, comments and docstrings."""
+    return re.sub(r"(?s)\s*(\"\"\"|''').*?\1", "", ast.unparse(statement.node))
+
+
+def _why_nothing(paths: list[str], has_code: bool) -> str:
+    listed = ", ".join(paths[:5])
+    if not paths:
+        return "No file was handed in."
+    if has_code:
+        return f"None of the homework's functions is defined in {listed}."
+    if any(path.lower().endswith(".pdf") for path in paths):
+        return f"A PDF cannot be run, and there is no .py or .ipynb file: only {listed}."
+    return f"There is no .py or .ipynb file: only {listed}."
