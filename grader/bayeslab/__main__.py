@@ -1,0 +1,5 @@
+import sys
+
+from bayeslab.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""From an LMS download to grades that are ready to upload."""

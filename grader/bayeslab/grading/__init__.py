@@ -1,0 +1,1 @@
+"""From a submission and the checks to a result."""

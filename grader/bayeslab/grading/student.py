@@ -1,0 +1,251 @@
+"""The `student` fixture: a check's one door to the submission.
+
+A probe is a graded function's name, or a function `probe(student, *args)` that makes some
+calls and returns what is to be compared.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from types import FunctionType
+from typing import Any
+
+from bayeslab.errors import GraderError
+from bayeslab.grading.difference import TOLERANCE, difference, show
+from bayeslab.grading.failure import Failure, from_exception
+from bayeslab.grading.program import Program
+from bayeslab.sandbox import plain
+from bayeslab.sandbox.protocol import Remote, Reply, Stopped, Target
+
+Probe = str | Callable[..., Any]
+_REFERENCE: Any = object()
+
+
+@dataclass
+class Attempt:
+    """What came of running one check once."""
+
+    failures: list[Failure] = field(default_factory=list)
+    behaviour: list[Any] = field(default_factory=list)  # per comparison: None, or what went wrong
+    notes: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+    leaderboard: dict[str, float] = field(default_factory=dict)
+    stand_ins: list[str] = field(default_factory=list)
+
+    def fail(self, failure: Failure) -> None:
+        self.failures.append(failure)
+        self.behaviour.append(failure.symptom)
+
+
+class Callee:
+    """A function, class, object or method of the student's."""
+
+    def __init__(self, student: "Student", target: Target, label: str) -> None:
+        self._student, self._target, self._label = student, target, label
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self._student._call(self, args, kwargs)
+
+    def __getattr__(self, method: str) -> "Callee":
+        target = Target(method, self._target.owner)
+        return Callee(self._student, target, f"{self._label}.{method}")
+
+    def __repr__(self) -> str:
+        if self._target.owner is None:
+            return self._label
+        number = len([n for n in self._student._objects if n <= self._target.owner])
+        return f"model{number if number > 1 else ''}.{self._target.name}".rstrip(".")
+
+
+class Student:
+    """`student.NAME(...)` calls the student's code, and returns plain data or a remote object."""
+
+    def __init__(
+        self,
+        program: Program,
+        answers: list[Any] | None,
+        forbids: list[str],
+        shared: dict[str, Any],
+    ) -> None:
+        """Without `answers` the program is the reference, whose answers are being recorded."""
+        self.shared = shared  # lasts for the task, for work that several checks need
+        self.attempt = Attempt()
+        self.recorded: list[Any] = []
+        self._program = program
+        self._answers = None if answers is None else iter(answers)
+        self._forbids = forbids
+        self._calls: list[tuple[Callee, tuple[Any, ...], dict[str, Any]]] = []
+        self._objects: list[int] = []
+        self._last = Reply()
+        self._used: set[str] | None = None
+        self._unchanged = False
+
+    def __getattr__(self, name: str) -> Callee:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return Callee(self, Target(name), name)
+
+    def value(self, name: str) -> Any:
+        """The value of one of the student's variables."""
+        return plain.decode(self._ask(name, Target(name), "value", Target(name)).value)
+
+    def reference(self, probe: Probe, *args: Any, **kwargs: Any) -> Any:
+        """What the solution gives. Never make this call depend on what the student returned."""
+        if self._answers is None:
+            self.recorded.append(plain.decode(plain.encode(self._probe(probe, args, kwargs))))
+            return self.recorded[-1]
+        if (answer := next(self._answers, _REFERENCE)) is _REFERENCE:
+            raise GraderError("a check asks for more answers than it did of the solution")
+        return answer
+
+    def agrees(
+        self,
+        probe: Probe,
+        *args: Any,
+        expected: Any = _REFERENCE,
+        tolerance: float = TOLERANCE,
+        **kwargs: Any,
+    ) -> Any:
+        """Compare with the solution, or with `expected`, and return what the student's code gave.
+
+        The check goes on after a mismatch (with None, if the code raised), so that the smallest
+        failing input can be shown and the whole pattern of results can name the mistake.
+        """
+        self._calls, self._objects = [], []
+        if expected is _REFERENCE:
+            expected = self.reference(probe, *args, **kwargs)
+            if self._answers is None:
+                self.attempt.behaviour.append(None)
+                return expected
+        try:
+            got = self._probe(probe, args, kwargs)
+        except Failure as failure:
+            if failure.final:
+                raise
+            self.attempt.fail(failure)
+            return None
+        if not (where := difference(expected, got, tolerance)):
+            self.attempt.behaviour.append(None)
+            return got
+        returned = plain.decode(self._last.value)
+        shown = {"expected": show(expected), "got": show(got)}
+        facts = {
+            "input": self._transcript(),
+            "returned": show(returned) if returned != got else "",
+            **shown,
+            "differs": where if where != "expected {expected}, got {got}".format(**shown) else "",
+            "printed": self._last.printed,
+        }
+        self.attempt.fail(Failure("failed", "", ["gave", got], facts))
+        return got
+
+    @contextmanager
+    def unchanged(self) -> Iterator[None]:
+        """Within this block, a call that changes its arguments fails the check."""
+        self._unchanged = True
+        try:
+            yield
+        finally:
+            self._unchanged = False
+
+    @contextmanager
+    def watching(self) -> Iterator[set[str]]:
+        """Collects the packages whose code runs, and the classes whose objects are fitted."""
+        self._used = set()
+        try:
+            yield self._used
+        finally:
+            self._used = None
+
+    def note(self, text: str) -> None:
+        """Show something beside the verdict, such as an accuracy."""
+        self.attempt.notes.append(text)
+
+    def flag(self, text: str) -> None:
+        """Ask the instructor to look at this submission."""
+        self.attempt.flags.append(text)
+
+    def rank(self, name: str, value: float) -> None:
+        """Enter a value on the leaderboard."""
+        self.attempt.leaderboard[name] = value
+
+    def _probe(self, probe: Probe, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        try:
+            if isinstance(probe, str):
+                return getattr(self, probe)(*args, **kwargs)
+            return probe(self, *args, **kwargs)
+        except (Failure, GraderError):
+            raise
+        except Exception as error:
+            raise self.misshapen(error) from None
+
+    def misshapen(self, error: Exception) -> Exception:
+        """A check that ran well on the solution has tripped over what the student returned."""
+        if self._answers is None:
+            return error
+        returned = plain.decode(self._last.value)
+        facts = {"input": self._transcript(), "got": show(returned), "printed": self._last.printed}
+        headline = "The result does not have the type or shape that the task asks for."
+        return Failure("failed", headline, ["gave", returned], facts)
+
+    def _call(self, callee: Callee, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        self._calls.append((callee, args, kwargs))
+        number = next(self._program.numbers)
+        watch = bool(self._forbids) or self._unchanged or self._used is not None
+        sent = [*map(self._argument, args)], {k: self._argument(v) for k, v in kwargs.items()}
+        reply = self._ask(
+            callee._label, callee._target, "call", number, callee._target, *sent, watch
+        )
+        if self._used is not None:
+            self._used.update(reply.used)
+        if forbidden := sorted(set(reply.used).intersection(self._forbids)):
+            headline = f"{callee._label} uses {forbidden[0]}, which this part does not allow."
+            raise Failure("failed", headline, ["uses", forbidden], {"input": self._transcript()})
+        if reply.changed and self._unchanged:
+            facts = {"input": self._transcript(), "afterwards": reply.changed[:600]}
+            raise Failure("failed", f"{callee._label} changed its arguments.", ["changed"], facts)
+        if reply.is_object:
+            self._objects.append(number)
+            return Callee(self, Target("", number), callee._label)
+        return plain.decode(reply.value)
+
+    def _argument(self, value: Any) -> Any:
+        if isinstance(value, FunctionType):
+            self._program.callbacks[f"<{value.__name__}>"] = value
+            return Remote(f"<{value.__name__}>")
+        return value._target if isinstance(value, Callee) else value
+
+    def _ask(self, label: str, target: Target, *request: Any) -> Reply:
+        home = self._program.plan.homes.get(target.name)
+        if target.owner is None and (home is None or home.stub):
+            state = "not written yet" if home else "not defined in the submission"
+            raise Failure("unwritten", f"{label} is {state}.", ["unwritten"], final=True)
+        try:
+            self._last = self._program.ask(label, *request)
+        except Stopped as stop:
+            facts = {"input": self._transcript()}
+            raise Failure(stop.status, str(stop), [stop.status], facts, final=True) from None
+        if raised := self._last.raised:
+            failure = from_exception(label, raised, self._transcript(), self._last.printed)
+            if raised.kind.endswith("MemoryError"):
+                self._program.close()
+                limit = self._program.limits.memory_mb
+                failure.headline = f"{label} needed more memory than the limit of {limit} MB."
+                failure.final = True
+            raise failure
+        return self._last
+
+    def _transcript(self) -> str:
+        lines = []
+        calls = self._calls if len(self._calls) <= 8 else [*self._calls[:4], *self._calls[-1:]]
+        made = 0
+        for callee, args, kwargs in calls:
+            named = (f"{key}={show(value)}" for key, value in kwargs.items())
+            line = f"{callee!r}({', '.join([*map(show, args), *named])})"
+            if callee._target.owner is None and callee._label[0].isupper():
+                made += 1
+                line = f"model{made if made > 1 else ''} = {line}"
+            lines.append(line)
+        if len(calls) < len(self._calls):
+            lines.insert(4, "...")
+        return "\n".join(lines)

@@ -1,0 +1,130 @@
+"""The pytest plugin behind a student's `pytest` and an instructor's `pytest --submission`."""
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from bayeslab import corpora
+from bayeslab.errors import GraderError, UsageError
+from bayeslab.grading.examiner import Examiner
+from bayeslab.grading.marking import mark
+from bayeslab.grading.suite import CheckFunction, Fixtures, check_files, describe
+from bayeslab.kit import Kit, is_release
+from bayeslab.reports import terminal
+from bayeslab.result import Result
+from bayeslab.sandbox.local import Local
+from bayeslab.sandbox.protocol import Runner
+from bayeslab.submission.files import read_path
+from bayeslab.submission.plan import make_plan
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--submission", type=Path, help="the file, folder or zip to check")
+    parser.addoption("--parts", help="comma-separated parts, or all")
+    parser.addoption("--no-sandbox", action="store_true", help="run the submission unconfined")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    root = config.rootpath if is_release(config.rootpath) else config.rootpath.parent.parent
+    with _explained():
+        kit = Kit.open(root, config.option.parts)
+    if not config.option.submission and not is_release(root):
+        raise pytest.UsageError("name the work to check: --submission PATH")
+    corpora.folder = kit.root / "datasets"
+    config.option.tbstyle, config.option.reportchars = "no", "N"  # our report says it better
+    config.pluginmanager.register(Fixtures())
+    config.pluginmanager.register(Run(kit))
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except UsageError as error:
+        raise pytest.UsageError(terminal.inert(str(error))) from None
+    except GraderError as error:
+        pytest.exit(terminal.inert(str(error)), returncode=3)
+
+
+class Run:
+    """Marks whole tasks, since a mistake shows across checks, and reports those asked for."""
+
+    def __init__(self, kit: Kit) -> None:
+        self.kit = kit
+        self.checks: list[CheckFunction] = []
+        self.result: Result | None = None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collection(self, session: pytest.Session) -> Generator[None, object, object]:
+        config = session.config
+        self.asked = [
+            ((config.invocation_params.dir / path).resolve(), name)
+            for path, _, name in (argument.partition("::") for argument in config.args)
+        ]
+        for path, _ in self.asked:
+            if not path.exists():
+                raise pytest.UsageError(f"file or directory not found: {path}")
+        config.args = [str(path) for path in check_files(self.kit)]
+        return (yield)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        with _explained():
+            self.checks = describe(self.kit, items)
+        items[:] = [
+            item
+            for item in items
+            if any(item.path.is_relative_to(p) and item.name.startswith(n) for p, n in self.asked)
+        ]
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
+        if session.config.option.collectonly or session.testsfailed or not session.items:
+            return None
+        kit, selected = self.kit, set(session.items)
+        chosen = [check for check in self.checks if check.item in selected]
+        tasks = kit.with_helpers({check.task for check in chosen})
+        path = session.config.option.submission or kit.root
+        with _explained(), self._launcher(path, session.config.option.no_sandbox) as launch:
+            submission = read_path(path)
+            everything = len(chosen) == len(self.checks)
+            names = kit.names if everything else [n for t in tasks for n in kit.tasks[t].names]
+            plan = make_plan(submission, names, kit.settings.packages)
+            name = ", ".join(dict.fromkeys(home.module for home in plan.homes.values()))
+            examiner = Examiner(kit, self.checks, launch)
+            result = mark(examiner, name or submission.name, plan, None if everything else tasks)
+            if result.fault:
+                raise GraderError(result.fault)
+        self.result = result.for_student()
+        verdicts = {check.id: check for task in self.result.tasks for check in task.checks}
+        for check in chosen:
+            item, verdict = check.item, verdicts[check.id]
+            failure = None if verdict.status == "passed" else verdict.message
+            outcome = "passed" if failure is None else "failed"
+            report = pytest.TestReport(item.nodeid, item.location, {}, outcome, failure, "call")  # type: ignore[arg-type]
+            item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
+            item.ihook.pytest_runtest_logreport(report=report)
+            item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
+        return True
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        if self.result:
+            colour = terminalreporter.hasmarkup
+            if is_release(self.kit.root):
+                text = terminal.render_progress(self.result, self.kit, colour=colour)
+            else:
+                text = terminal.render(self.result, colour=colour)
+            terminalreporter.write_line(f"\n{text}")
+
+    @contextmanager
+    def _launcher(self, path: Path, no_sandbox: bool) -> Iterator[Callable[[], Runner]]:
+        if is_release(self.kit.root):
+            yield Local
+            return
+        from bayeslab.grading.guard import Guard, launch  # not in a student release
+
+        with closing(Guard(self.kit, sandbox=not no_sandbox, private=[path])) as guard:
+            yield partial(launch, guard.admit(read_path(path)))

@@ -1,0 +1,1 @@
+"""What is handed out to students or uploaded to a platform."""

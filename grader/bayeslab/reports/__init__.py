@@ -1,0 +1,1 @@
+"""Pure functions of results: terminal text, pages and platform formats."""

@@ -1,0 +1,59 @@
+from probes.core import fitted, predictions, refitted, scores, side_by_side
+
+SMALL = [["fun"], ["dull", "dull"], ["dull", "plot"]], ["pos", "neg", "neg"]
+OTHER = [["win", "cash"], ["lunch"], ["fun", "cash"]], ["spam", "ham", "spam"]
+
+
+def test_log_scores(student):
+    """log_scores gives ln P(c) plus ln P(w|c) for every known token."""
+    student.agrees(scores, [["fun"], ["dull"]], ["pos", "neg"], [["fun"]])
+    for tests in (
+        [["fun"]],
+        [["dull", "dull"]],
+        [["fun", "new"]],
+        [[]],
+        [["plot"], ["fun", "dull"]],
+    ):
+        student.agrees(scores, *SMALL, tests)
+    student.agrees(scores, [["a"], [], ["a"], ["b"]], ["x", "x", "x", "y"], [["a"]])
+    student.agrees(scores, *SMALL, [["dull"] * 2000])
+
+
+def test_predict(student):
+    """predict gives the most probable label of each document."""
+    student.agrees(predictions, *SMALL, [["fun"]], expected=["pos"])
+    student.agrees(
+        predictions, *SMALL, [["dull"], ["fun", "fun"], []], expected=["neg", "pos", "neg"]
+    )
+    student.agrees(predictions, *OTHER, [["new"], ["lunch", "lunch"]], expected=["spam", "ham"])
+    student.agrees(predictions, *SMALL, [["fun"] * 2000], expected=["pos"])
+
+
+def test_alpha_and_labels(student):
+    """Other alphas, other labels and three classes work."""
+    student.agrees(scores, *SMALL, [["fun"]], alpha=0.5)
+    student.agrees(scores, *OTHER, [["cash"]], alpha=3.0)
+    three = [["ja"], ["oui"], ["yes", "yes"], ["yes"]], ["de", "fr", "en", "en"]
+    student.agrees(scores, *three, [["oui"]])
+    student.agrees(predictions, *three, [["oui"] * 3, ["ja"] * 3], expected=["fr", "de"])
+
+
+def test_starts_afresh(student):
+    """A second fit starts afresh, and two classifiers share nothing."""
+    student.agrees(refitted, SMALL, OTHER, [["fun", "dull"]])
+    student.agrees(side_by_side, SMALL, OTHER, [["fun"]])
+
+
+def test_arguments_unchanged(student):
+    """No method changes its arguments."""
+    with student.unchanged():
+        student.agrees(scores, *SMALL, [["plot", "new", "fun", "fun"]])
+        student.agrees(predictions, *SMALL, [["new", "dull", "dull"]], expected=["neg"])
+
+
+def test_uses_multinomial_nb(student):
+    """The model inside is scikit-learn's MultinomialNB."""
+    with student.watching() as used:
+        model = fitted(student, *SMALL)
+    assert "MultinomialNB" in used, "fit never trained a sklearn.naive_bayes.MultinomialNB."
+    student.agrees(lambda _: model.predict([["dull"]]), expected=["neg"])

@@ -1,0 +1,103 @@
+"""Naive Bayes text classification with scikit-learn."""
+
+from collections import Counter
+from typing import Self
+
+from scipy.sparse import lil_matrix
+from sklearn.naive_bayes import MultinomialNB
+
+
+def word_features(tokens: list[str]) -> dict[str, int]:
+    """Count each token under the feature name "WORD_" + token.
+
+    Take the tokens as given: do not lower-case, strip or filter them. Each call
+    returns a new dictionary and leaves `tokens` unchanged.
+
+    >>> sorted(word_features(["win", "cash", "win"]).items())
+    [('WORD_cash', 1), ('WORD_win', 2)]
+    >>> word_features([]) == {}
+    True
+    """
+    raise NotImplementedError("write word_features")
+
+
+def create_vocab(examples: list[dict[str, float]]) -> dict[str, int]:
+    """Give each of the M distinct feature names in `examples` its own id from 0 to M - 1.
+
+    Any order will do. A name can be any string, not only a "WORD_" one, and gets an
+    id whatever its value, even 0. An example can be empty. Each call starts a new
+    vocabulary and leaves `examples` unchanged.
+
+    >>> vocab = create_vocab([{"WORD_win": 2, "WORD_cash": 1}, {"WORD_win": 1}])
+    >>> sorted(vocab), sorted(vocab.values())
+    (['WORD_cash', 'WORD_win'], [0, 1])
+    """
+    raise NotImplementedError("write create_vocab")
+
+
+def features_to_ids(examples: list[dict[str, float]], feature_vocab: dict[str, int]) -> lil_matrix:
+    """Put the examples in a sparse matrix of shape (len(examples), len(feature_vocab)).
+
+    Row i is examples[i], and a feature's value goes in column feature_vocab[name].
+    Values can be large, fractional or negative: keep them as they are. Drop features
+    that are not in the vocabulary, so a row can be all zeros. Any SciPy sparse format
+    will do, but a dense array will not. Leave both arguments unchanged.
+
+    >>> features_to_ids([{"b": 2, "new": 7}, {"a": 0.5}], {"a": 0, "b": 1}).toarray().tolist()
+    [[0.0, 2.0], [0.5, 0.0]]
+    """
+    raise NotImplementedError("write features_to_ids")
+
+
+class NaiveBayesClassifier:
+    """Multinomial Naive Bayes on lists of tokens.
+
+    Wrap scikit-learn's MultinomialNB, using the three functions above. Two classifiers
+    share nothing, and no method changes its arguments. A document can be empty, but a
+    list of documents never is.
+
+    >>> model = NaiveBayesClassifier().fit([["fun"], ["dull", "dull"]], ["pos", "neg"])
+    >>> model.predict([["dull", "film"]]) == ["neg"]
+    True
+    """
+
+    def __init__(self, binary: bool = False, alpha: float = 1.0) -> None:
+        """Remember the settings.
+
+        `alpha` is added to every count in smoothing, and can be any positive number.
+        With `binary`, each count is clipped to 1 inside each document, both in training
+        and in prediction.
+        """
+        raise NotImplementedError("write NaiveBayesClassifier.__init__")
+
+    def fit(self, documents: list[list[str]], labels: list[str]) -> Self:
+        """Learn the vocabulary, priors and likelihoods from these documents, and return self.
+
+        Labels can be any strings, of two or more kinds, in any order and proportion.
+        Every document counts towards the prior, also an empty or a repeated one.
+        A second fit forgets the first.
+        """
+        raise NotImplementedError("write NaiveBayesClassifier.fit")
+
+    def predict(self, documents: list[list[str]]) -> list[str]:
+        """Return the label with the highest log score for each document, in order.
+
+        A tie can go either way. Predicting never changes the model.
+        """
+        raise NotImplementedError("write NaiveBayesClassifier.predict")
+
+    def log_scores(self, documents: list[list[str]]) -> list[dict[str, float]]:
+        """For each document, map every label c to ln P(c) + the sum of ln P(w|c) over its words.
+
+        These are natural logs of joint probabilities: do not normalise or round them.
+        Words that training never saw are dropped. Scoring never changes the model.
+        """
+        raise NotImplementedError("write NaiveBayesClassifier.log_scores")
+
+    def count_table(self) -> dict[str, dict[str, float]]:
+        """Map each label to {feature name: its training count in that class}, before smoothing.
+
+        Names keep their "WORD_" prefix. Zero counts can be listed or left out. With `binary`,
+        a count is the number of the class's documents that hold the word, so it can exceed 1.
+        """
+        raise NotImplementedError("write NaiveBayesClassifier.count_table")
