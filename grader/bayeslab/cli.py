@@ -39,6 +39,7 @@ def _parser() -> argparse.ArgumentParser:
     sub = command("grade", "grade each PATH as one submission")
     sub.add_argument("paths", nargs="+", type=Path, metavar="PATH", help=".py, .ipynb, folder, zip")
     sub.add_argument("--json", action="store_true", help="print one result per line")
+    sub.add_argument("--gradescope", type=Path, metavar="FILE", help="also write a results.json")
     sub.add_argument("--out", type=Path, metavar="DIR", help="also write results and pages here")
     sub.add_argument("--fail-under", type=float, metavar="N", help="exit 1 on a score below N")
     sub.add_argument("--instructor", action="store_true", help="show hidden inputs and flags")
@@ -61,6 +62,9 @@ def _parser() -> argparse.ArgumentParser:
     sub.add_argument("--jobs", type=_positive, metavar="N", help="default: all cores")
 
     command("starter", "derive starter/ again from the solution and the handout")
+
+    sub = command("corpus", "use your own labelled texts in place of the movie reviews")
+    sub.add_argument("source", type=Path, metavar="PATH", help="folder per label, table or lines")
 
     sub = command("init", "copy the kit out for editing, with a fresh hidden seed", kit=False)
     sub.add_argument("folder", type=Path, metavar="DIR")

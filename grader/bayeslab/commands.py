@@ -3,27 +3,38 @@
 import os
 import sys
 from argparse import Namespace
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from pathlib import Path
 
 import msgspec
 
+from bayeslab.errors import UsageError
 from bayeslab.grading.pool import Graders, cores
-from bayeslab.kit import Kit
+from bayeslab.kit import PACKAGE, Kit, installed_root
 from bayeslab.reports import terminal
-from bayeslab.storage import write_atomically
+from bayeslab.result import Result
+from bayeslab.storage import file_name, numbered, write_atomically, write_if_changed
 from bayeslab.submission.files import read_path, require_readable
+
+
+def say(text: str) -> None:
+    print(terminal.inert(text), flush=True)
 
 
 def grade(options: Namespace) -> int:
     kit = Kit.open(options.kit, options.parts)
     for path in options.paths:
         require_readable(path)
+    if options.out and options.out.is_file():
+        raise UsageError(f"{options.out} is a file, not a folder")
     jobs = min(options.jobs or cores(), len(options.paths))
     private = [*options.paths, *filter(None, [options.out])]
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    status = 0
-    threads = ThreadPoolExecutor(jobs)
+    status, names = 0, Counter[str]()
     with Graders(kit, jobs, sandbox=not options.no_sandbox, private=private) as graders:
+        threads = ThreadPoolExecutor(jobs)
         results = threads.map(lambda path: graders.grade(read_path(path)), options.paths)
         for number, full in enumerate(results):
             result = full if options.instructor else full.for_student()
@@ -32,6 +43,14 @@ def grade(options: Namespace) -> int:
             else:
                 print("\n" * bool(number) + terminal.render(result, colour=colour))
             sys.stdout.flush()
+            if options.out:
+                _save(kit, result, options.out, numbered(file_name(result.submission), names))
+            if options.gradescope:
+                from bayeslab.reports.platforms import gradescope
+
+                write_if_changed(
+                    options.gradescope, msgspec.json.encode(gradescope(full.for_student()))
+                )
             if full.fault:
                 print(terminal.inert(f"bayeslab: {full.fault}"), file=sys.stderr)
                 status = 3
@@ -40,11 +59,92 @@ def grade(options: Namespace) -> int:
     return status
 
 
+def _save(kit: Kit, result: Result, out: Path, name: str) -> None:
+    from bayeslab.reports.pages import feedback
+
+    write_if_changed(out / f"{name}.json", msgspec.json.encode(result))
+    write_if_changed(out / f"{name}.html", feedback(result, kit).encode())
+
+
+def grade_class(options: Namespace) -> int:
+    from bayeslab.classroom.cluster import Cluster
+    from bayeslab.classroom.run import ClassRun, Grader
+
+    kit, out, sandbox = Kit.open(options.kit, options.parts), options.out, not options.no_sandbox
+
+    def start(submissions: int) -> AbstractContextManager[Grader]:
+        if options.scheduler:
+            return Cluster(kit, options.scheduler, sandbox=sandbox)
+        jobs = min(options.jobs or cores(), submissions)
+        private = [options.export, out, *filter(None, [options.gradebook])]
+        return Graders(kit, jobs, sandbox=sandbox, private=private)
+
+    run = ClassRun(kit, options.export, out, options.gradebook, options.column)
+    run.grade(start)
+    overview = run.report(options.overwrite)
+    say(f"{len(overview.rows)} students: {run.graded} graded now, the rest unchanged.")
+    say(overview.as_text())
+    say(f"Open {out / 'index.html'}")
+    return 3 if run.faults else 0
+
+
+def release(options: Namespace) -> int:
+    from bayeslab.release import bundle, private, student
+
+    kit, target = Kit.open(options.kit, options.parts), options.target.replace("-", "_")
+    out: Path = options.out.resolve()
+    files = (getattr(private, target, None) or getattr(student, target))(kit)
+    if out.suffix.lower() == ".zip":
+        archive = out
+    elif target == "gradescope":
+        archive = out / "autograder.zip"
+    else:
+        bundle.write_folder(files, out)
+        say(f"Wrote {out}")
+        if target != "student":
+            return 0
+        archive = out.with_name(f"{out.name}.zip")
+    bundle.write_zip(files, archive)
+    say(f"Wrote {archive}")
+    return 0
+
+
+def init(options: Namespace) -> int:
+    from bayeslab.release.private import editable
+
+    folder: Path = options.folder
+    if folder.is_file() or (folder.exists() and any(p.name != ".git" for p in folder.iterdir())):
+        raise UsageError(f"{folder} is not an empty folder")
+    for name, data in editable(Kit.open(installed_root())).items():
+        write_if_changed(folder / name, data)
+    say(f"Wrote a kit to {folder}. It holds the solution: keep it private. Use it with --kit.")
+    return 0
+
+
+def corpus(options: Namespace) -> int:
+    from bayeslab.corpora import OWN_CORPUS, pack
+    from bayeslab.own_corpus import read_corpus
+
+    path = _editable(options).root / "datasets" / OWN_CORPUS
+    documents = read_corpus(options.source)
+    write_atomically(path, pack(documents))
+    counts = Counter(document.label for document in documents)
+    say(f"Read {', '.join(f'{count} {label}' for label, count in counts.items())}.")
+    say(f"{path} now stands in for the movie reviews: reword the handout's figures, and verify.")
+    return 0
+
+
+def _editable(options: Namespace) -> Kit:
+    kit = Kit.open(options.kit, options.parts or "all")
+    if kit.root == PACKAGE / "kit":
+        raise UsageError(
+            "the installed kit is not for editing: run `bayeslab init DIR`, and use --kit"
+        )
+    return kit
+
+
 def verify(options: Namespace) -> int:
     from bayeslab.verify import verify_part
-
-    def say(line: str) -> None:
-        print(terminal.inert(line), flush=True)
 
     kit = Kit.open(options.kit, options.parts)
     kits = [Kit.open(kit.root, part) for part in kit.parts]
@@ -55,9 +155,8 @@ def verify(options: Namespace) -> int:
 def starter(options: Namespace) -> int:
     from bayeslab.release.starter import derived_files
 
-    kit = Kit.open(options.kit, options.parts or "all")
-    (kit.root / "starter").mkdir(exist_ok=True)
+    kit = _editable(options)
     for name, text in derived_files(kit).items():
-        write_atomically(kit.root / name, text.encode())
-        print(kit.root / name)
+        write_if_changed(kit.root / name, text.encode())
+    say(f"{kit.root / 'starter'} is up to date.")
     return 0

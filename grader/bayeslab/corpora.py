@@ -9,6 +9,8 @@ import msgspec
 
 from bayeslab.kit import default_root
 
+OWN_CORPUS = "own.jsonl.gz"
+
 folder: Path = default_root() / "datasets"
 
 
@@ -26,10 +28,16 @@ def pack(documents: list[Document]) -> bytes:
     return gzip.compress(msgspec.json.Encoder().encode_lines(documents), mtime=0)
 
 
+def file_of(name: str, datasets: Path) -> Path:
+    """An instructor's own corpus, where there is one, takes the place of the movie reviews."""
+    own = datasets / OWN_CORPUS
+    return own if name == "movie_reviews" and own.exists() else datasets / f"{name}.jsonl.gz"
+
+
 @cache
 def load(name: str) -> tuple[Document, ...]:
     """Every document of a corpus, in a fixed order."""
-    packed = gzip.decompress((folder / f"{name}.jsonl.gz").read_bytes())
+    packed = gzip.decompress(file_of(name, folder).read_bytes())
     return tuple(msgspec.json.Decoder(Document).decode_lines(packed))
 
 

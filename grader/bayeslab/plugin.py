@@ -1,7 +1,9 @@
 """The pytest plugin behind a student's `pytest` and an instructor's `pytest --submission`."""
 
+import json
+import os
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -13,17 +15,21 @@ from bayeslab.grading.examiner import Examiner
 from bayeslab.grading.marking import mark
 from bayeslab.grading.suite import CheckFunction, Fixtures, check_files, describe
 from bayeslab.kit import Kit, is_release
-from bayeslab.reports import terminal
+from bayeslab.reports import platforms, terminal
 from bayeslab.result import Result
 from bayeslab.sandbox.local import Local
 from bayeslab.sandbox.protocol import Runner
-from bayeslab.submission.files import read_path
+from bayeslab.storage import write_atomically
+from bayeslab.submission.files import Submission, read_path, require_readable
 from bayeslab.submission.plan import make_plan
+
+PLATFORMS = ("github", "gitlab", "classroom50")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--submission", type=Path, help="the file, folder or zip to check")
     parser.addoption("--parts", help="comma-separated parts, or all")
+    parser.addoption("--platform", choices=PLATFORMS, help="also write this platform's report")
     parser.addoption("--no-sandbox", action="store_true", help="run the submission unconfined")
 
 
@@ -56,6 +62,7 @@ class Run:
         self.kit = kit
         self.checks: list[CheckFunction] = []
         self.result: Result | None = None
+        self.token = os.urandom(16).hex()
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collection(self, session: pytest.Session) -> Generator[None, object, object]:
@@ -88,8 +95,12 @@ class Run:
         chosen = [check for check in self.checks if check.item in selected]
         tasks = kit.with_helpers({check.task for check in chosen})
         path = session.config.option.submission or kit.root
-        with _explained(), self._launcher(path, session.config.option.no_sandbox) as launch:
+        if session.config.option.platform:  # nothing that student code writes is a command
+            print(f"\n::stop-commands::{self.token}", flush=True)
+        with _explained(), ExitStack() as stack:
+            require_readable(path)
             submission = read_path(path)
+            launch = self._launcher(session.config, submission, stack)
             everything = len(chosen) == len(self.checks)
             names = kit.names if everything else [n for t in tasks for n in kit.tasks[t].names]
             plan = make_plan(submission, names, kit.settings.packages)
@@ -119,12 +130,34 @@ class Run:
                 text = terminal.render(self.result, colour=colour)
             terminalreporter.write_line(f"\n{text}")
 
-    @contextmanager
-    def _launcher(self, path: Path, no_sandbox: bool) -> Iterator[Callable[[], Runner]]:
-        if is_release(self.kit.root):
-            yield Local
+    def pytest_unconfigure(self, config: pytest.Config) -> None:
+        if not (self.result and (platform := config.option.platform)):
             return
-        from bayeslab.grading.guard import Guard, launch  # not in a student release
+        print(f"::{self.token}::")
+        if platform == "gitlab":
+            write_atomically(Path("report.xml"), platforms.junit(self.result))
+            return
+        print(*platforms.annotations(self.result), sep="\n")
+        summary = platforms.markdown(self.result).encode()
+        if platform == "classroom50":
+            write_atomically(Path("release-body.md"), summary)
+            report = platforms.classroom50(self.result, os.environ)
+            write_atomically(Path("result.json"), json.dumps(report).encode())
+        elif summary_path := os.environ.get("GITHUB_STEP_SUMMARY"):
+            with open(summary_path, "ab") as file:
+                file.write(summary)
 
-        with closing(Guard(self.kit, sandbox=not no_sandbox, private=[path])) as guard:
-            yield partial(launch, guard.admit(read_path(path)))
+    def _launcher(
+        self, config: pytest.Config, submission: Submission, stack: ExitStack
+    ) -> Callable[[], Runner]:
+        """Students run their own code directly. Where a grade is recorded, it is confined."""
+        released = is_release(self.kit.root)
+        if released and config.option.platform != "classroom50":
+            return Local
+        from bayeslab.grading.guard import Guard, launch  # not in a student's release
+
+        guard = Guard(
+            self.kit, sandbox=not config.option.no_sandbox, private=[config.option.submission]
+        )
+        stack.enter_context(closing(guard))
+        return partial(launch, guard.admit(submission, trusted=released))

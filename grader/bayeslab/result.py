@@ -57,6 +57,8 @@ class Result(Struct, kw_only=True):
     submission: str
     score: float | None  # None after a fault: that is never a student's zero
     max_score: int
+    raw_score: float | None = None  # the grader's own, where a person has changed it
+    comments: list[str] = []  # the instructor's, for the student
     notes: list[str] = []
     tasks: list[Task] = []
     mistakes: list[Mistake] = []
@@ -64,6 +66,7 @@ class Result(Struct, kw_only=True):
     leaderboard: dict[str, float] = {}
     fault: str | None = None  # how the grader broke, if it did
     flags: list[str] = []  # instructor only: why a person should look at this one
+    code: dict[str, str] = {}  # instructor only: the cells that were read, by origin
 
     def for_student(self) -> "Result":
         """Leave out all that could tell of hidden inputs or was meant for the instructor."""
@@ -72,4 +75,4 @@ class Result(Struct, kw_only=True):
             for task in self.tasks
         ]
         fault = self.fault and "The grader broke. This is not your fault and is not a zero."
-        return replace(self, tasks=tasks, flags=[], fault=fault)
+        return replace(self, tasks=tasks, flags=[], code={}, fault=fault)

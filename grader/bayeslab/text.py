@@ -2,16 +2,21 @@
 
 import re
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 # Control characters, lone surrogates, and the marks that reorder a line.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+_UNSAFE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\u202a-\u202e\u2066-\u2069]"
+)
+
+
+def recognise(data: bytes) -> CharsetMatch:
+    """A file's text and encoding, whichever an editor or a spreadsheet saved it in."""
+    return from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252", "latin_1"], threshold=100)[0]
 
 
 def decode(data: bytes) -> str:
-    """Read a file in whichever encoding an editor saved it."""
-    encodings = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
-    return str(from_bytes(data, cp_isolation=encodings, threshold=100).best() or "")
+    return str(recognise(data))
 
 
 def printable(text: str) -> str:

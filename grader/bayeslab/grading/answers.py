@@ -35,7 +35,7 @@ class AnswerKey:
         if self.released:
             self.path = kit.checks / RELEASED_FILE
         else:
-            libraries = os.stat(sysconfig.get_path("purelib")).st_mtime_ns  # moves on an upgrade
+            libraries = int(os.path.getmtime(sysconfig.get_path("purelib")))  # moves on an upgrade
             name = hashlib.sha256(f"{kit.fingerprint}{libraries}".encode()).hexdigest()
             self.path = cache_folder() / f"{name[:32]}.bin"
         self.packed = self._read()

@@ -1,5 +1,6 @@
 """Running one check on one program, with the solution's answers at hand."""
 
+import hashlib
 import traceback
 from collections import defaultdict
 from collections.abc import Callable
@@ -15,13 +16,16 @@ from bayeslab.grading.answers import AnswerKey
 from bayeslab.grading.catalogue import Edit, apply, read_catalogue
 from bayeslab.grading.difference import difference
 from bayeslab.grading.failure import Failure
-from bayeslab.grading.program import History, Program
+from bayeslab.grading.program import Answerer, History, Program, answer
 from bayeslab.grading.student import Attempt, Student
 from bayeslab.grading.suite import CheckFunction
 from bayeslab.kit import Kit
 from bayeslab.result import Mistake
-from bayeslab.sandbox.protocol import Runner
+from bayeslab.sandbox import plain
+from bayeslab.sandbox.protocol import Runner, Target
 from bayeslab.submission.plan import make_plan
+
+MAX_REMEMBERED_BYTES = 40 * 2**20
 
 
 class Examiner:
@@ -30,6 +34,8 @@ class Examiner:
         self.launch = launch
         self.key = AnswerKey(kit)
         self.references: dict[str, Program] = {}
+        self.stood_in: dict[tuple[str, bytes], bytes] = {}
+        self.stood_in_bytes = 0
         self.checks: dict[tuple[str, bool], list[CheckFunction]] = defaultdict(list)
         for check in checks:
             self.checks[check.task, check.hidden].append(check)
@@ -52,6 +58,26 @@ class Examiner:
         if part not in self.references:
             self.references[part] = self._program(part, "solution", Edit())
         return self.references[part]
+
+    def stand_in(self, task: str, name: str) -> Answerer:
+        """The reference's function. A class asks it the same things, so answers are kept."""
+
+        def call(*args: Any, **kwargs: Any) -> Any:
+            reply = self.reference(task).ask(name, "call", 0, Target(name), args, kwargs, False)
+            if reply.raised:
+                raise ValueError(f"{name} cannot take these arguments ({reply.raised.kind})")
+            return plain.decode(reply.value)
+
+        def remembered(arguments: bytes) -> bytes:
+            key = name, hashlib.sha256(arguments).digest()
+            if key not in self.stood_in:
+                if self.stood_in_bytes > MAX_REMEMBERED_BYTES:
+                    self.stood_in, self.stood_in_bytes = {}, 0
+                self.stood_in[key] = answer(call, arguments)
+                self.stood_in_bytes += len(self.stood_in[key]) + 300
+            return self.stood_in[key]
+
+        return remembered
 
     def recognise(
         self, task: str, hidden: bool, attempts: list[Attempt]

@@ -14,6 +14,7 @@ from bayeslab.submission.plan import MAX_NOTES, Plan
 from bayeslab.text import printable
 
 MAX_ANSWER_CHARACTERS = 20_000
+MAX_CODE_CHARACTERS = 200_000
 _HIDDEN_VERDICTS = {
     "failed": "The result is wrong on a hidden input.",
     "error": "Your code raised an exception or broke a limit on a hidden input.",
@@ -124,7 +125,7 @@ class _Marking:
             if other != key:
                 program.pause()
         if key not in self.programs:
-            functions = {name: self.examiner.reference(task).function(name) for name in stand_ins}
+            functions = {name: self.examiner.stand_in(task, name) for name in stand_ins}
             launch, limits = self.examiner.launch, self.kit.settings.limits
             self.programs[key] = Program(self.plan, launch, limits, self.history, functions)
         return self.programs[key]
@@ -181,6 +182,11 @@ class _Marking:
         ]
         result.notes = [*map(printable, self.plan.notes), *skipped]
         result.flags[:0] = [*map(printable, self.plan.flags), *(skipped if self.failed else [])]
+        room = MAX_CODE_CHARACTERS
+        for origin, source in self.plan.sources.items():
+            if room > 0:
+                result.code[origin] = printable(source[:room]) + "\n[cut]" * (len(source) > room)
+            room -= len(source)
         replaced = {name for t in result.tasks for check in t.checks for name in check.stand_ins}
         if replaced:
             result.notes.append(

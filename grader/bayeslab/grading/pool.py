@@ -30,6 +30,7 @@ class Graders:
         self, kit: Kit, jobs: int = 1, *, sandbox: bool = True, private: Sequence[Path] = ()
     ) -> None:
         self.kit = kit
+        self.jobs = jobs
         self.guard = Guard(kit, sandbox=sandbox, private=private)
         self.closed = False
         self.workers: list[subprocess.Popen[bytes]] = []

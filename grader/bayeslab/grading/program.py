@@ -6,13 +6,21 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
+from bayeslab.errors import GraderError
 from bayeslab.sandbox import plain
-from bayeslab.sandbox.protocol import Callback, Reply, Runner, Stopped, Target
+from bayeslab.sandbox.protocol import Callback, Reply, Runner, Stopped
 from bayeslab.settings import Limits
 from bayeslab.submission.plan import Plan
 
 MAX_RELOADS = 10
 IMPATIENCE = 16  # a function that hung before gets the usual time divided by this
+
+Answerer = Callable[[bytes], bytes]  # from a callback's arguments to its answer
+
+
+def answer(function: Callable[..., Any], arguments: bytes) -> bytes:
+    args, kwargs = plain.decode(arguments)
+    return pickle.dumps((function(*args, **kwargs), None))
 
 
 @dataclass
@@ -32,7 +40,7 @@ class Program:
         launch: Callable[[], Runner],
         limits: Limits,
         history: History,
-        stand_ins: dict[str, Callable[..., Any]] | None = None,
+        stand_ins: dict[str, Answerer] | None = None,
     ) -> None:
         self.plan = plan
         self.launch = launch
@@ -79,17 +87,6 @@ class Program:
         self.has_objects |= reply.is_object
         return reply
 
-    def function(self, name: str) -> Callable[..., Any]:
-        """One of the reference's functions, to stand in for the student's."""
-
-        def call(*args: Any, **kwargs: Any) -> Any:
-            reply = self.ask(name, "call", 0, Target(name), args, kwargs, False)
-            if reply.raised:
-                raise ValueError(f"{name} cannot take these arguments ({reply.raised.kind})")
-            return plain.decode(reply.value)
-
-        return call
-
     def pause(self) -> None:
         if self.runner:
             self.runner.pause()
@@ -104,10 +101,9 @@ class Program:
 
     def _answer(self, callback: Callback) -> bytes:
         try:
-            args, kwargs = plain.decode(callback.arguments)
             function = self.callbacks[callback.name]
             self.called_back.add(callback.name)
-            return pickle.dumps((function(*args, **kwargs), None))
+            return function(callback.arguments)
         except (Stopped, ValueError, TypeError, LookupError, RecursionError) as error:
             return pickle.dumps((None, str(error) or "bad arguments"))
 
@@ -119,7 +115,10 @@ class Program:
             runner = self.runner = self.launch()
             self.has_objects = False
             try:
-                self._send(runner, runner.spent() + self.limits.slow_check_seconds, *start)
+                reply = self._send(runner, runner.spent() + self.limits.slow_check_seconds, *start)
+                if reply.raised:  # no student code has run yet
+                    self.close()
+                    raise GraderError(f"the submission could not be set up: {reply.raised.text}")
                 self._run_steps(runner)
                 self._send(runner, runner.spent() + self.seconds, "finish", plan.borrowed)
                 return runner

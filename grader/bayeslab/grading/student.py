@@ -7,13 +7,14 @@ calls and returns what is to be compared.
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from types import FunctionType
 from typing import Any
 
 from bayeslab.errors import GraderError
 from bayeslab.grading.difference import TOLERANCE, difference, show
 from bayeslab.grading.failure import Failure, from_exception
-from bayeslab.grading.program import Program
+from bayeslab.grading.program import Program, answer
 from bayeslab.sandbox import plain
 from bayeslab.sandbox.protocol import Remote, Reply, Stopped, Target
 
@@ -94,9 +95,9 @@ class Student:
         if self._answers is None:
             self.recorded.append(plain.decode(plain.encode(self._probe(probe, args, kwargs))))
             return self.recorded[-1]
-        if (answer := next(self._answers, _REFERENCE)) is _REFERENCE:
+        if (recorded := next(self._answers, _REFERENCE)) is _REFERENCE:
             raise GraderError("a check asks for more answers than it did of the solution")
-        return answer
+        return recorded
 
     def agrees(
         self,
@@ -134,7 +135,7 @@ class Student:
             "returned": show(returned) if returned != got else "",
             **shown,
             "differs": where if where != "expected {expected}, got {got}".format(**shown) else "",
-            "printed": self._last.printed,
+            "printed": self._last.printed[:300],
         }
         self.attempt.fail(Failure("failed", "", ["gave", got], facts))
         return got
@@ -184,7 +185,11 @@ class Student:
         if self._answers is None:
             return error
         returned = plain.decode(self._last.value)
-        facts = {"input": self._transcript(), "got": show(returned), "printed": self._last.printed}
+        facts = {
+            "input": self._transcript(),
+            "got": show(returned),
+            "printed": self._last.printed[:300],
+        }
         headline = "The result does not have the type or shape that the task asks for."
         return Failure("failed", headline, ["gave", returned], facts)
 
@@ -211,7 +216,7 @@ class Student:
 
     def _argument(self, value: Any) -> Any:
         if isinstance(value, FunctionType):
-            self._program.callbacks[f"<{value.__name__}>"] = value
+            self._program.callbacks[f"<{value.__name__}>"] = partial(answer, value)
             return Remote(f"<{value.__name__}>")
         return value._target if isinstance(value, Callee) else value
 

@@ -1,14 +1,12 @@
 """The starter of each part, as a script and as a notebook that teaches as it goes."""
 
-import re
-
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from bayeslab.errors import UsageError
 from bayeslab.kit import Kit
+from bayeslab.release.audit import audit
 from bayeslab.release.chapter import pieces, read_chapter
-from bayeslab.release.stubs import leaked_answer, starter_blocks
+from bayeslab.release.stubs import starter_blocks
 
 _SET_UP = """# On Colab: upload the homework's zip in the Files panel, then run this cell.
 import sys
@@ -44,12 +42,10 @@ def notebook(kit: Kit, part: str) -> str:
 
 
 def starter_files(kit: Kit) -> dict[str, str]:
-    files = {}
+    files: dict[str, str] = {}
     for part in kit.parts:
-        text = script(kit, part) + read_chapter(kit, part)
-        if line := leaked_answer(kit, re.sub(r"(?m)^\s*(#|\.\.\.) ", "", text)):
-            raise UsageError(f"the starter or handout of {part} holds a line of an answer: {line}")
         files |= {f"{part}.py": script(kit, part), f"{part}.ipynb": notebook(kit, part)}
+    audit(kit, {name: text.encode() for name, text in files.items()})
     return files
 
 

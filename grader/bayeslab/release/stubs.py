@@ -65,22 +65,19 @@ def _stub(node: ast.stmt, lines: list[str], start: int, label: str, written: boo
 
 
 def answer_lines(kit: Kit, part: str) -> set[str]:
-    """The telling lines of the solution that the student is to write."""
-    lines = kit.solution(part).splitlines()
+    """The telling lines of all that the student is to write."""
+    source = kit.solution(part)
     graded = {name for task in kit.parts[part].tasks.values() for name in task.names}
-    answers: set[str] = set()
-    for node in ast.parse(kit.solution(part)).body:
-        if _name(node) in graded or _name(node).startswith("_"):
-            for statement in _working_statements(node):
-                answers.update(map(str.strip, lines[statement.lineno - 1 : statement.end_lineno]))
-    # Headers of loops and branches are alike in all code, and are no answer by themselves.
-    return {a for a in answers if len(a) >= SHORTEST_ANSWER and not a.endswith(":")}
+    nodes = (n for n in ast.parse(source).body if _name(n) in graded or _name(n).startswith("_"))
+    return {line for node in nodes for line in telling_lines(node, source)}
 
 
-def leaked_answer(kit: Kit, text: str) -> str | None:
-    """A line of `text` that is a line of an answer."""
-    lines = {line.strip().removeprefix(">>> ") for line in text.splitlines()}
-    return min((a for part in kit.parts for a in answer_lines(kit, part) & lines), default=None)
+def telling_lines(node: ast.stmt, source: str) -> set[str]:
+    """The longer lines of a body. Not the headers of loops and branches: all code has those."""
+    lines = source.splitlines()
+    spans = (lines[part.lineno - 1 : part.end_lineno] for part in _working_statements(node))
+    found = {line.partition("  # ")[0].strip() for span in spans for line in span}
+    return {line for line in found if len(line) >= SHORTEST_ANSWER and not line.endswith(":")}
 
 
 def _working_statements(node: ast.stmt) -> Iterator[ast.stmt]:

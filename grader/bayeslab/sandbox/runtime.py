@@ -1,6 +1,7 @@
 """Runs beside the student's code: executes its statements and calls its functions."""
 
 import builtins
+import errno
 import io
 import linecache
 import marshal
@@ -70,9 +71,12 @@ class Runtime:
         for origin, source in sources.items():
             linecache.cache[origin] = (len(source), None, source.split("\n"), origin)
         for name, data in files.items():
-            with suppress(OSError):  # a name that this file system cannot hold
+            try:
                 Path(name).parent.mkdir(parents=True, exist_ok=True)
                 Path(name).write_bytes(data)
+            except OSError as error:  # a name that this file system cannot hold is no matter
+                if error.errno == errno.ENOSPC:
+                    raise
         modules = {path: ModuleType(f"submitted_{i}") for i, path in enumerate(siblings)}
         for path, module in modules.items():
             importer = _importer({name: modules[to] for name, to in siblings[path].items()})

@@ -54,7 +54,7 @@ def _notebook(path: str, data: bytes) -> list[Cell]:
         if "worksheets" in notebook:
             import nbformat  # slow to import, and only old notebooks need it
 
-            notebook = nbformat.reads(decode(data), as_version=4)  # type: ignore[no-untyped-call]
+            notebook = nbformat.reads(decode(data), as_version=4)
         return [
             Cell(f"{path}, cell {number}", "".join(cell.get("source") or ""))
             for number, cell in enumerate(notebook["cells"], 1)

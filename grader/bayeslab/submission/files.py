@@ -18,7 +18,6 @@ MAX_MEGABYTES = 200
 MAX_FILES = 2000
 MAX_ZIP_DEPTH = 3
 KIT_MARKER = "NOT-YOUR-WORK.txt"  # in the folders of a student release that are ours
-_NOT_WORK = {"pyvenv.cfg", "conda-meta", KIT_MARKER}  # a folder that holds one of these
 _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages"}
 
 
@@ -48,10 +47,11 @@ def require_readable(path: Path) -> None:
 
 
 def read_path(path: Path) -> Submission:
-    """Read a path that the user named. Links inside it are never followed."""
+    """Read a path that the user named. Links are never followed."""
     name = printable(path.name or path.resolve().name)
     try:
-        entries = folder_entries(path) if path.is_dir() else [disk_entry(path, path.name)]
+        is_folder = path.is_dir() and not path.is_symlink()
+        entries = folder_entries(path) if is_folder else [disk_entry(path, path.name)]
         return read_entries(name, entries)
     except OSError as error:
         raise UsageError(f"cannot read {error.filename or path}: {error.strerror}") from None
@@ -69,7 +69,7 @@ def read_entries(name: str, entries: Iterable[Entry]) -> Submission:
 
 def disk_entry(path: Path, name: str) -> Entry:
     status = path.lstat()
-    return Entry(name, status.st_size, partial(open, path, "rb"), stat.S_ISREG(status.st_mode))
+    return Entry(name, status.st_size, partial(io.FileIO, path), stat.S_ISREG(status.st_mode))
 
 
 def folder_entries(folder: Path, prefix: str = "") -> Iterator[Entry]:
@@ -78,7 +78,7 @@ def folder_entries(folder: Path, prefix: str = "") -> Iterator[Entry]:
         folder, prefix = pending.pop()
         with os.scandir(folder) as listing:
             children = sorted(listing, key=lambda child: child.name)
-        if prefix and any(child.name in _NOT_WORK for child in children):
+        if prefix and any(_not_work(prefix + child.name) for child in children):
             continue
         for child in children:
             if is_clutter(child.name):
@@ -91,12 +91,18 @@ def folder_entries(folder: Path, prefix: str = "") -> Iterator[Entry]:
 
 def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
     members = [(info.filename.replace("\\", "/"), info) for info in archive.infolist()]
-    split = (name.rpartition("/") for name, _ in members)
-    not_work = tuple(f"{folder}/" for folder, _, last in split if folder and last in _NOT_WORK)
+    not_work = tuple(name[: name.rindex("/") + 1] for name, _ in members if _not_work(name))
     for name, info in members:
         if not (name.endswith("/") or name.startswith(not_work) or is_clutter(name)):
             regular = not stat.S_ISLNK(info.external_attr >> 16)
             yield Entry(name, info.file_size, partial(archive.open, info), regular)
+
+
+def _not_work(path: str) -> bool:
+    """Whether this file shows its folder to be the kit's own or a Python environment."""
+    *_, folder, name = "", *path.split("/")
+    is_environment = "env" in folder.lower() and name in ("pyvenv.cfg", "conda-meta")
+    return bool(folder) and (name == KIT_MARKER or is_environment)
 
 
 def is_clutter(path: str) -> bool:

@@ -11,7 +11,8 @@ from bayeslab.submission.cells import Cell, is_notebook, read_cells
 from bayeslab.submission.syntax import Broken, parse_cell
 from bayeslab.submission.usage import Scope, Usage, root
 
-_COPY_NUMBER = re.compile(r"(?:-| ?\()(\d{1,3})\)?$")  # hw-2 from an LMS, hw (2) from a browser
+# hw-2 or hw-UUID from an LMS, and hw (2) from a browser
+_COPY_NUMBER = re.compile(r"(?:-| ?\()(\d{1,3}|[0-9a-f]{8}-[-0-9a-f]{27})\)?$")
 
 
 class Progress(IntEnum):
@@ -109,7 +110,9 @@ def progress(node: ast.stmt) -> Progress:
 
 def copy_number(path: str) -> int:
     match = _COPY_NUMBER.search(PurePosixPath(path).stem)
-    return int(match[1]) if match else 0
+    if not match:
+        return 0
+    return int(match[1]) if match[1].isdecimal() else 1000
 
 
 def importable(importer: str, paths: list[str]) -> dict[str, str]:

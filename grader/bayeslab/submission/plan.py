@@ -107,6 +107,7 @@ class _Planner:
                 if not path.endswith("__init__.py"):
                     self.plan.alert(str(error))
                 continue
+            self.plan.sources |= dict(self.modules[path].cells)
             for name, source in written_files(self.modules[path].cells).items():
                 written = str(PurePosixPath(path).parent / name)
                 if written not in files and len(pending) < MAX_CODE_FILES:
@@ -200,7 +201,6 @@ class _Planner:
                 self.plan.alert(f"{statement.where}: {needs}.")
 
     def _finish(self, module: Module, wanted: set[str]) -> None:
-        self.plan.sources |= dict(module.cells)
         for name, home in self.plan.homes.items():
             own = module.definitions(name)
             if home.module != module.path and not (own and progress(own[-1].node)):

@@ -52,7 +52,7 @@ def _without_magics(source: str) -> str:
 
     blank_lines = source[: len(source) - len(source.lstrip())].count("\n")
     try:
-        return "\n" * blank_lines + TransformerManager().transform_cell(source)  # type: ignore[no-untyped-call]
+        return "\n" * blank_lines + TransformerManager().transform_cell(source)
     except Exception:  # it fails in many ways on text that is not IPython either
         return source
 

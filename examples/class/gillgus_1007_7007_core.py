@@ -1,0 +1,2 @@
+def word_features(tokens):
+    raise NotImplementedError("write word_features")

@@ -1,0 +1,63 @@
+"""The same grading function, on the workers of a Dask cluster."""
+
+import threading
+from typing import Any, Self
+
+from bayeslab.errors import GraderError, UsageError
+from bayeslab.grading.pool import Graders, fault
+from bayeslab.kit import Kit
+from bayeslab.result import Result
+from bayeslab.submission.files import Submission
+
+_lock = threading.Lock()
+_warm: dict[tuple[str, bool], Graders] = {}  # on a worker: at most one
+
+
+class Cluster:
+    def __init__(self, kit: Kit, address: str, *, sandbox: bool) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise UsageError("--scheduler needs the dask extra: pip install '.[dask]'") from None
+        self.kit = kit
+        self.job = ",".join(kit.parts), kit.fingerprint, sandbox
+        self.lost = distributed.KilledWorker
+        try:
+            self.client: Any = distributed.Client(address, set_as_default=False)
+            self.client.wait_for_workers(1, timeout=60)
+        except (OSError, ValueError, RuntimeError, TypeError) as error:
+            raise UsageError(f"no Dask scheduler with a worker at {address}: {error}") from None
+        self.jobs: int = 2 * sum(self.client.nthreads().values())  # so that none waits for work
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.client.close()
+
+    def grade(self, submission: Submission) -> Result:
+        future = self.client.submit(_grade_on_worker, *self.job, submission, pure=False)
+        try:
+            result: Result = future.result()
+        except self.lost as error:
+            return fault(self.kit, submission.name, str(error))
+        return result
+
+
+def _grade_on_worker(parts: str, fingerprint: str, sandbox: bool, submission: Submission) -> Result:
+    from distributed import get_worker
+
+    worker = get_worker()
+    with _lock:
+        if (fingerprint, sandbox) not in _warm:
+            kit = Kit.open(parts=parts)
+            if kit.fingerprint != fingerprint:
+                raise GraderError(
+                    f"the worker at {worker.address} refuses: its kit differs from this one. "
+                    "Install the same version there, and name the same kit in BAYESLAB_KIT"
+                )
+            while _warm:
+                _warm.popitem()[1].__exit__()
+            _warm[fingerprint, sandbox] = Graders(kit, worker.state.nthreads, sandbox=sandbox)
+        graders = _warm[fingerprint, sandbox]
+    return graders.grade(submission)

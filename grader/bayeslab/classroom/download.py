@@ -1,0 +1,228 @@
+"""An LMS download or a plain folder, sorted into each student's work."""
+
+import io
+import os
+import re
+import unicodedata
+import zipfile
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from bayeslab.classroom import names
+from bayeslab.classroom.names import Label
+from bayeslab.errors import UsageError
+from bayeslab.storage import file_name, numbered
+from bayeslab.submission.files import (
+    Entry,
+    Submission,
+    folder_entries,
+    is_clutter,
+    read_entries,
+    require_readable,
+    zip_entries,
+)
+from bayeslab.text import decode, printable
+
+_RUNNABLE = (".py", ".ipynb", ".zip")
+_GRADESCOPE_LIST = "submission_metadata.yml"
+_MAX_LIST_BYTES = 500 * 2**20
+
+
+@dataclass
+class Work:
+    name: str
+    ids: list[str]  # what a gradebook may know the student by; the first is the LMS's own
+    entries: list[Entry]
+    submitted: str = ""
+    late: bool = False
+    route: str = ""
+    notes: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+    student: str = ""  # the name, made unique
+    key: str = ""  # the same, safe as a file name
+
+    def read(self) -> Submission:
+        return read_entries(self.student, self.entries)
+
+
+@dataclass
+class Download:
+    lms: str
+    works: list[Work]
+    unassigned: list[str]  # files that belong to no student
+    title: str = ""  # the assignment's, if the download tells it
+
+
+def read_download(path: Path, out: Path, known_ids: Collection[str] = ()) -> Download:
+    """`known_ids`, from a gradebook, settle file names that can be read in two ways."""
+    entries = _unwrapped(_entries(path, out), path.is_dir())
+    reader = _reader(entries)
+    groups: dict[tuple[str, str], list[tuple[Label, Entry]]] = defaultdict(list)
+    download = Download(reader.__name__, [], [])
+    for entry in entries:
+        if label := reader(entry.path, known_ids):
+            # A name can change between attempts, but Canvas's pattern also fits other files.
+            name = label.name if reader is names.canvas or not label.id else ""
+            groups[label.id, name].append((label, entry))
+        elif not entry.path.endswith("/"):
+            download.unassigned.append(entry.path)
+    download.works = [_work(files) for files in groups.values()]
+    if reader is names.blackboard:
+        _name_from_receipts(download, list(groups.values()))
+    if reader is names.gradescope:
+        _name_from_list(download, entries)
+    if reader is names.brightspace:
+        _separate_usernames(download)
+    if not download.works:
+        raise UsageError(f"{path} holds no student's work")
+    download.unassigned = [printable(name) for name in download.unassigned]
+    _make_unique(download.works)
+    download.works.sort(key=lambda work: (work.student.casefold(), work.key))
+    return download
+
+
+def _entries(path: Path, out: Path) -> list[Entry]:
+    """The files, and each folder near the top, so that a student with an empty one is seen."""
+    require_readable(path)
+    if path.is_dir():
+        if path.resolve() == out.resolve():
+            raise UsageError("--out must not be the download's own folder")
+        entries = list(folder_entries(path))
+        inside = (p for pattern in ("*/", "*/*/") for p in path.glob(pattern))
+        real = (p for p in inside if not p.is_symlink() and not p.parent.is_symlink())
+        folders = {f"{p.relative_to(path).as_posix()}/" for p in real if p.is_dir()}
+    else:
+        try:
+            archive = zipfile.ZipFile(path)
+        except zipfile.BadZipFile:
+            raise UsageError(f"{path} is neither a folder nor a whole zip file") from None
+        entries = list(zip_entries(archive))
+        starts = (re.match(r"([^/]+/)([^/]+/)?", name) for name in archive.namelist())
+        folders = {start[i] for start in starts if start for i in (0, 1)}
+    entries += [Entry(name, 0, io.BytesIO) for name in sorted(folders) if not is_clutter(name)]
+    ours = f"{Path(os.path.relpath(out, path)).as_posix()}/"
+    return [
+        entry._replace(path=unicodedata.normalize("NFC", entry.path))
+        for entry in entries
+        if not (path.is_dir() and entry.path.startswith(ours))
+    ]
+
+
+def _unwrapped(entries: list[Entry], on_disk: bool) -> list[Entry]:
+    """Look inside a folder that merely wraps the class, unless it is a lone student's."""
+    while len({entry.path.partition("/")[0] for entry in entries}) == 1:
+        inner = [e._replace(path=e.path.partition("/")[2]) for e in entries]
+        inner = [entry for entry in inner if entry.path]
+        has_code = any("/" not in e.path and e.path.endswith(_RUNNABLE) for e in inner)
+        is_student = on_disk and has_code and _reader(inner) is names.folder
+        if not inner or is_student or _reader(entries) is not names.folder:
+            break
+        entries, on_disk = inner, True  # only a zip is expected to have a wrapper
+    return entries
+
+
+def _reader(entries: list[Entry]) -> names.Reader:
+    tops = {entry.path.partition("/")[0]: entry.path for entry in entries}.values()
+    students = sum(bool(names.folder(path, ())) for path in tops)
+    for reader in names.LMS_READERS:
+        if (fitting := sum(bool(reader(path, ())) for path in tops)) and 2 * fitting >= students:
+            return reader
+    return names.folder
+
+
+def _work(files: list[tuple[Label, Entry]]) -> Work:
+    """Of several attempts, the latest that holds code is graded."""
+    attempts = list(dict.fromkeys(label.attempt for label, _ in files))
+    undated = any(attempt.startswith("?") for attempt in attempts)
+    attempts = attempts if undated else sorted(attempts)
+    code = {
+        (label.attempt, label.file) for label, _ in files if label.file.lower().endswith(_RUNNABLE)
+    }
+    chosen = max(attempts, key=lambda a: (any(a == had for had, _ in code), attempts.index(a)))
+    files = sorted((f for f in files if f[0].attempt == chosen), key=lambda f: f[0].version)
+    latest = {label.file: entry for label, entry in files if label.file[-1:] not in ("", "/")}
+    label = files[-1][0]
+    work = Work(
+        name=label.name,
+        ids=[label.id] if label.id else [],
+        entries=[entry._replace(path=file) for file, entry in latest.items()],
+        submitted=chosen.lstrip("?"),
+        late=any(label.late for label, _ in files),
+        route=label.route,
+    )
+    if len(attempts) > 1:
+        work.notes.append(f"Of {len(attempts)} attempts, that of {work.submitted} was graded.")
+        if undated:
+            work.flags.append("The attempts' dates cannot be read, so this may not be the latest.")
+        if others := sorted({file for _, file in code} - latest.keys()):
+            work.flags.append(f"Only an earlier attempt holds {', '.join(others)}.")
+    return work
+
+
+def _text(entry: Entry, limit: int) -> str:
+    if not entry.regular:
+        return ""
+    with entry.open() as file:
+        return decode(file.read(limit))
+
+
+def _name_from_receipts(download: Download, groups: list[list[tuple[Label, Entry]]]) -> None:
+    """Titles and usernames can both hold an underscore. A receipt says where they part."""
+    titles = []
+    for work, files in zip(download.works, groups, strict=True):
+        receipts = (_text(entry, 2**16) for label, entry in files if not label.file)
+        named = re.match(r"[^:\n]*: *(.*) \((.+)\)", next(receipts, ""))
+        if named and work.name.endswith(f"_{named[2]}"):
+            titles.append(work.name.removesuffix(f"_{named[2]}"))
+            work.name, work.ids = named[1], [named[2]]
+    shared = os.path.commonprefix([files[0][0].name for files in groups])  # noqa: RUF071
+    download.title = titles[0] if titles else shared.rpartition("_")[0]
+    for work in download.works:
+        if not work.ids:
+            work.name = work.name.removeprefix(f"{download.title}_")
+            work.ids = [work.name]
+
+
+def _name_from_list(download: Download, entries: list[Entry]) -> None:
+    """Each member of a group gets the group's work."""
+    import yaml
+
+    text = "".join(_text(e, _MAX_LIST_BYTES) for e in entries if e.path == _GRADESCOPE_LIST)
+
+    def members(work: Work) -> Iterator[Work]:
+        record = listing.get(work.name) or {}
+        for person in record.get(":submitters") or [{}]:
+            ids = [known for key in (":sid", ":email") if (known := person.get(key))]
+            name, submitted = person.get(":name") or work.name, record.get(":created_at", "")[:19]
+            yield replace(work, name=name, ids=ids, submitted=submitted)
+
+    try:
+        # The base loader builds nothing but text, and so keeps an id's leading zeros.
+        listing = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)) or {}
+        download.works = [member for work in download.works for member in members(work)]
+    except (yaml.YAMLError, AttributeError, TypeError) as error:
+        raise UsageError(f"{_GRADESCOPE_LIST} cannot be read: {error}") from None
+    download.unassigned = [name for name in download.unassigned if name != _GRADESCOPE_LIST]
+
+
+def _separate_usernames(download: Download) -> None:
+    for work in download.works:
+        if match := re.fullmatch(r"(\S+) - (.+)", work.name):
+            work.name = match[2]
+            work.ids.append(match[1])
+    download.unassigned = [name for name in download.unassigned if name != "index.html"]
+
+
+def _make_unique(works: list[Work]) -> None:
+    for work in works:
+        work.name = " ".join(printable(work.name).split())
+        work.ids = [printable(known) for known in work.ids]
+    namesakes = Counter(work.name for work in works)
+    students: Counter[str] = Counter()
+    keys: Counter[str] = Counter()
+    for work in sorted(works, key=lambda work: (work.name, work.ids)):
+        shared = namesakes[work.name] > 1 and work.ids
+        work.student = numbered(f"{work.name} ({work.ids[0]})" if shared else work.name, students)
+        work.key = numbered(file_name(" ".join([work.name[:40], *work.ids[:1]])), keys)

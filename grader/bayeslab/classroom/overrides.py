@@ -1,0 +1,111 @@
+"""The instructor's own file of scores, marks and comments. It is read, and never written."""
+
+import unicodedata
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from bayeslab.classroom.download import Work
+from bayeslab.errors import UsageError
+from bayeslab.kit import Kit
+from bayeslab.result import Result
+from bayeslab.tables import Row, number, read_table, simplified
+from bayeslab.text import printable
+
+HEADER = "student,question,score,comment\n"
+
+
+class Override(NamedTuple):
+    question: str  # a task's id, or empty for the total
+    score: float | None
+    comment: str
+
+
+def read_overrides(path: Path, works: list[Work], kit: Kit) -> dict[str, list[Override]]:
+    """By the key of each work. A row that cannot be applied stops the run: it is a grade."""
+    overrides: dict[str, list[Override]] = defaultdict(list)
+    if not path.exists() or not path.read_bytes().strip():
+        return overrides
+    if not (table := read_table(path, _is_header)):
+        raise UsageError(f"{path} needs the headings {HEADER.strip()}")
+    student, question = table.column("student"), table.column("question", "task")
+    score, comment = table.column("score"), table.column("comment", "comments")
+    known = {student, question, score, comment}
+    odd = [heading for i, heading in enumerate(table.header.cells) if heading and i not in known]
+    if odd and None in known:  # perhaps a misspelling, whose column would be ignored
+        raise UsageError(f"{path}: `{odd[0]}` is not one of the headings {HEADER.strip()}")
+    called: dict[str, dict[str, Work]] = defaultdict(dict)
+    for work in works:
+        for name in (work.student, work.name, work.key, *work.ids):
+            called[_folded(name)][work.key] = work
+    for row in table.rows:
+        where = f"{path}, line {row.line}"
+        if any(row.cells[len(table.header.cells) :]):
+            raise UsageError(f"{where}: more cells than headings: put quotes around the comment")
+        work = _whose(row.cell(student), called, where)
+        override = _override(row.cell(question), row.cell(score), row.cell(comment), kit, where)
+        scored = {o.question for o in overrides[work.key] if o.score not in (None, override.score)}
+        if override.score is not None and override.question in scored:
+            raise UsageError(f"{where}: {work.student} already has another score for this")
+        if override not in overrides[work.key]:
+            overrides[work.key].append(override)
+    return overrides
+
+
+def _is_header(row: Row, below: list[Row]) -> bool:
+    return len(row.cells) > 1 and "student" in map(simplified, row.cells)
+
+
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).lstrip("'").casefold().split())
+
+
+def _whose(name: str, called: dict[str, dict[str, Work]], where: str) -> Work:
+    matches = list(called.get(_folded(name), {}).values())
+    matches = [work for work in matches if work.student == name] or matches
+    if len(matches) > 1:
+        raise UsageError(f"{where}: `{name}` could be {' or '.join(w.student for w in matches)}")
+    if not matches:
+        raise UsageError(f"{where}: no student in the download is called `{name}`: see grades.csv")
+    return matches[0]
+
+
+def _override(question: str, text: str, comment: str, kit: Kit, where: str) -> Override:
+    tasks = {simplified(task): task for task in kit.tasks} | {"": "", "total": ""}
+    if (task := tasks.get(simplified(question))) is None:
+        raise UsageError(f"{where}: `{question}` is none of {', '.join(kit.tasks)}")
+    score = number(text, where)
+    most = kit.tasks[task].points if task else sum(t.points for t in kit.tasks.values())
+    if text and (score is None or text[0] == "+" or not 0 <= score <= most * (1 if task else 2)):
+        raise UsageError(f"{where}: the score `{text}` is not a number from 0 to {most}")
+    return Override(task, score, printable(comment.replace("\r", "")))
+
+
+def with_overrides(result: Result, overrides: list[Override]) -> Result:
+    """A total replaces everything else. The grader's own score stays beside it."""
+    if not overrides:
+        return result
+    scores = {o.question: o.score for o in overrides if o.score is not None}
+    answers = [replace(answer, score=scores.get(answer.id)) for answer in result.answers]
+    marked = [answer for answer in answers if answer.score is not None]
+    total = result.score
+    if total is not None:
+        total = sum(scores.get(task.id, task.score) for task in result.tasks)
+        total += sum(answer.score or 0 for answer in marked)
+    comments = [
+        f"{task.id}: changed from {task.score} to {scores[task.id]:g}."
+        for task in result.tasks
+        if task.id in scores
+    ]
+    comments += [f"{o.question}: {o.comment}".removeprefix(": ") for o in overrides if o.comment]
+    total = scores.get("", total)
+    return replace(
+        result,
+        score=None if total is None else round(total, 4),
+        max_score=result.max_score + sum(answer.max_score for answer in marked),
+        raw_score=result.score if scores else None,
+        answers=answers,
+        comments=comments,
+    )

@@ -1,0 +1,153 @@
+"""Grading a class: what has changed is graded, and then every report is written."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Protocol
+
+from msgspec.structs import replace
+from tqdm import tqdm
+
+from bayeslab.classroom.download import Download, Work, read_download
+from bayeslab.classroom.filling import fill
+from bayeslab.classroom.gradebook import read_gradebook
+from bayeslab.classroom.overrides import Override, read_overrides, with_overrides
+from bayeslab.classroom.store import Record, Store, inputs_of
+from bayeslab.grading.pool import fault
+from bayeslab.kit import Kit
+from bayeslab.reports import pages
+from bayeslab.reports.advice import headline
+from bayeslab.reports.overview import Overview, Standing
+from bayeslab.result import Result
+from bayeslab.storage import write_atomically, write_if_changed
+from bayeslab.submission.files import Submission
+
+_UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+
+
+class Grader(Protocol):
+    """Local workers, or a cluster."""
+
+    jobs: int
+
+    def grade(self, submission: Submission) -> Result: ...
+
+
+class ClassRun:
+    """All that the instructor gave is read and checked before anything is graded."""
+
+    def __init__(
+        self, kit: Kit, export: Path, out: Path, gradebook: Path | None, column: str | None
+    ) -> None:
+        self.kit = kit
+        self.store = Store(out)
+        self.book = read_gradebook(gradebook) if gradebook else None
+        known_ids = {person.own_id for person in self.book.people} if self.book else set()
+        self.download: Download = read_download(export, out, known_ids)
+        if self.book:
+            self.column = self.book.choose(column, self.download.title)
+            self.book.points(self.column)
+        self.overrides = read_overrides(self.store.overrides, self.download.works, kit)
+        self.faults: dict[str, Result] = {}  # never stored, so the next run tries again
+        self.moved: list[str] = []
+        self.graded = 0
+        self.store.prepare()
+
+    def grade(self, start: Callable[[int], AbstractContextManager[Grader]]) -> None:
+        """`start` is told how many submissions there are, and is not called for none."""
+        changed = [work for work in self.download.works if self._has_changed(work)]
+        if not changed:
+            return
+        progress = tqdm(total=len(changed), unit="submission", disable=None, leave=False)
+        with progress, start(len(changed)) as grader:
+
+            def grade_one(work: Work) -> None:
+                self._grade_one(grader, work)
+                progress.update()
+
+            self.graded = len(list(ThreadPoolExecutor(grader.jobs).map(grade_one, changed)))
+
+    def _read(self, work: Work) -> Submission | None:
+        try:
+            return work.read()
+        except _UNREADABLE as error:  # the download is damaged, not the student's file
+            self.faults[work.key] = fault(
+                self.kit, work.student, f"cannot read the download: {error}"
+            )
+            return None
+
+    def _has_changed(self, work: Work) -> bool:
+        if not (record := self.store.load(work.key)):
+            return True
+        submission = self._read(work)
+        return submission is not None and record.inputs != inputs_of(self.kit, submission)
+
+    def _grade_one(self, grader: Grader, work: Work) -> None:
+        if not (submission := self._read(work)):
+            return
+        result = grader.grade(submission)
+        if result.fault:
+            self.faults[work.key] = result
+            return
+        before = self.store.load(work.key)
+        self.store.save(work.key, Record(inputs_of(self.kit, submission), result))
+        self.store.publish(work.key, self._final(work, result))
+        if before and headline(before.result) != headline(result):
+            self.moved.append(f"{work.student} {headline(before.result)} -> {headline(result)}")
+
+    def _final(self, work: Work, result: Result) -> Result:
+        notes, flags = [*result.notes, *work.notes], [*result.flags, *work.flags]
+        overrides: list[Override] = self.overrides.get(work.key, [])
+        result = replace(result, submission=work.student, notes=notes, flags=flags)
+        return with_overrides(result, overrides)
+
+    def report(self, overwrite: bool) -> Overview:
+        """One result is in memory at a time, however large the class."""
+        out, overview = self.store.out, Overview(self.kit)
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w") as feedback:
+            for work in self.download.works:
+                record = self.store.load(work.key)
+                raw = self.faults.get(work.key) or (record and record.result)
+                result = self._final(work, raw or fault(self.kit, work.student, "no record"))
+                page = pages.feedback(result, self.kit).encode()
+                self.store.publish(work.key, result)
+                write_if_changed(out / "feedback" / f"{work.key}.html", page)
+                if work.route:
+                    member = zipfile.ZipInfo(f"{work.route}feedback.html")
+                    feedback.writestr(member, page, zipfile.ZIP_DEFLATED, 1)
+                known_as = "".join(work.ids[:1])
+                row = Standing(work.key, known_as, work.submitted, work.late)
+                overview.add(row, result, pages.packed_details(result))
+        if any(work.route for work in self.download.works):
+            write_if_changed(out / "feedback.zip", packed.getvalue())
+        absent = self.store.set_aside({work.key for work in self.download.works})
+        overview.lists = {
+            "Score moved": sorted(self.moved),
+            "Files that belong to no student": self.download.unassigned,
+            "Graded before, not in this download (kept in absent/)": absent,
+        }
+        self._fill_gradebook(overview, overwrite)
+        write_if_changed(out / "grades.csv", overview.as_csv())
+        for name, page_text in pages.questions(overview).items():
+            write_if_changed(out / "questions" / f"{name}.html", page_text.encode())
+        write_atomically(out / "index.html", pages.index(overview).encode())
+        return overview
+
+    def _fill_gradebook(self, overview: Overview, overwrite: bool) -> None:
+        path = self.store.out / "gradebook.csv"
+        if not self.book:
+            if path.exists():
+                overview.lists["From an earlier run; --gradebook renews it"] = [path.name]
+            return
+        scores = {row.key: (row.score, row.max_score) for row in overview.rows}
+        ours = self.store.entered()
+        filled = fill(self.book, self.column, self.download, scores, ours, overwrite)
+        self.store.save_entered(ours)
+        write_atomically(path, filled.data)
+        overview.gradebook = f"{filled.entered} grades are in the column {self.column.title}."
+        overview.lists |= filled.problems

@@ -1,0 +1,42 @@
+"""Refusing to hand out an answer, a hidden check, a variant's code or the hidden seed."""
+
+import ast
+import html
+import re
+from collections.abc import Iterator
+
+from bayeslab.errors import UsageError
+from bayeslab.grading.catalogue import read_catalogue
+from bayeslab.kit import Kit
+from bayeslab.release.bundle import Files
+from bayeslab.release.stubs import answer_lines, telling_lines
+
+
+def audit(kit: Kit, files: Files) -> None:
+    secrets = list(_secrets(kit))
+    for name, data in files.items():
+        text = html.unescape(data.decode(errors="replace")).replace('\\"', '"')
+        for what, lines in secrets:
+            if lines and all(line in text for line in lines):
+                raise UsageError(f"{name} would give away {what}: {max(lines, key=len)}")
+
+
+def _secrets(kit: Kit) -> Iterator[tuple[str, set[str]]]:
+    """Each secret, with the lines that together make it."""
+    if kit.settings.seed > 99_999:  # a shorter number could stand anywhere by chance
+        yield "the hidden seed", {str(kit.settings.seed)}
+    for part in kit.parts:
+        for line in answer_lines(kit, part):
+            yield f"an answer in solution/{part}.py", {line}
+        catalogue = read_catalogue(kit, part)
+        for variant in [*catalogue.wrong, *catalogue.right]:
+            for edit in [variant, *getattr(variant, "also", [])]:
+                lines = {line.strip() for line in edit.code.splitlines()}
+                if any(not re.match(r"import |from |$", line) for line in lines):
+                    yield f"the variant {variant.id}", lines
+    for task in kit.tasks:
+        path = kit.check_file(task, hidden=True)
+        source = path.read_text("utf-8-sig") if path.exists() else ""
+        for node in ast.parse(source).body:
+            if isinstance(node, ast.FunctionDef) and node.name.startswith("test_"):
+                yield f"the hidden check {node.name} of {task}", telling_lines(node, source)

@@ -1,0 +1,11 @@
+public-checks:
+  image: python:3.13-slim
+  timeout: 15 minutes
+  before_script:
+    - python -m pip install -r requirements.txt
+  script:
+    - python -m pytest --platform gitlab
+  artifacts:
+    when: always
+    reports:
+      junit: report.xml
