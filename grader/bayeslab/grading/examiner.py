@@ -44,7 +44,7 @@ class Examiner:
         answers = self.answers(check)
         attempt = self._run(check, program, answers, shared).attempt
         # Its process may have been ended from outside, which is not the student's doing.
-        if any(failure.symptom == ["error"] for failure in attempt.failures):
+        if attempt.symptoms()[-1:] == [["error"]]:
             attempt = self._run(check, program, answers, shared).attempt
         return attempt
 
@@ -63,7 +63,7 @@ class Examiner:
         """The reference's function. A class asks it the same things, so answers are kept."""
 
         def call(*args: Any, **kwargs: Any) -> Any:
-            reply = self.reference(task).ask(name, "call", 0, Target(name), args, kwargs, False)
+            reply = self.reference(task).call(name, Target(name), args, kwargs)
             if reply.raised:
                 raise ValueError(f"{name} cannot take these arguments ({reply.raised.kind})")
             return plain.decode(reply.value)
@@ -83,11 +83,10 @@ class Examiner:
         self, task: str, hidden: bool, attempts: list[Attempt]
     ) -> tuple[Mistake, list[str]] | None:
         """The one known mistake that behaves just so on every input, and the tasks it costs."""
-        behaviour = [attempt.behaviour for attempt in attempts]
         matches = {
             mistake["id"]: (Mistake(**mistake), tasks)
             for mistake, tasks, known in self.signatures(task, hidden)
-            if not difference(known, behaviour)
+            if not any(difference(k, a.symptoms()) for k, a in zip(known, attempts, strict=True))
         }
         return matches.popitem()[1] if len(matches) == 1 else None
 
@@ -126,7 +125,7 @@ class Examiner:
                 with closing(self._program(part, wrong.id, edit)) as program:
                     attempts = [self.attempt(c, program, shared) for c in self.checks[task, hidden]]
                 if any(attempt.failures for attempt in attempts):
-                    behaviour = [attempt.behaviour for attempt in attempts]
+                    behaviour = [attempt.symptoms() for attempt in attempts]
                     signatures.append([msgspec.to_builtins(wrong.mistake), wrong.tasks, behaviour])
         return signatures
 

@@ -98,7 +98,7 @@ class Guard:
         plan = make_plan(Submission("canary", {"canary.py": _CANARY}), ["canary"], [])
         with closing(Program(plan, lambda: launch(door), kit.settings.limits, History())) as canary:
             try:
-                reply = canary.ask("canary", "call", 0, Target("canary"), [paths], {}, False)
+                reply = canary.call("canary", Target("canary"), [paths], {})
             except (GraderError, Stopped) as error:
                 return str(error)
         if reply.raised:

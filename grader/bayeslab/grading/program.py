@@ -3,16 +3,16 @@
 import pickle
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import count
 from typing import Any
 
 from bayeslab.errors import GraderError
 from bayeslab.sandbox import plain
-from bayeslab.sandbox.protocol import Callback, Reply, Runner, Stopped
+from bayeslab.sandbox.protocol import Callback, Reply, Runner, Stopped, Target
 from bayeslab.settings import Limits
 from bayeslab.submission.plan import Plan
 
 MAX_RELOADS = 10
+SMALL_RESULT_BYTES = 2**20
 IMPATIENCE = 16  # a function that hung before gets the usual time divided by this
 
 Answerer = Callable[[bytes], bytes]  # from a callback's arguments to its answer
@@ -50,7 +50,6 @@ class Program:
         self.callbacks = dict(self.stand_ins)
         self.called_back: set[str] = set()
         self.runner: Runner | None = None
-        self.numbers = count()
         self.has_objects = False
         self.begin(slow=False)
 
@@ -59,10 +58,20 @@ class Program:
         self.slow = slow
         self.seconds = self.limits.slow_check_seconds if slow else self.limits.check_seconds
         self.until: float | None = None
+        self.received = 0
         self.called_back.clear()
 
-    def ask(self, label: str, *request: Any) -> Reply:
-        """Send one request on behalf of the check. `label` names the function in messages."""
+    def call(
+        self, label: str, target: Target, args: Any, kwargs: Any, *, watch: bool = False
+    ) -> Reply:
+        """Call a function on behalf of the check. `label` names it in messages."""
+        return self._ask(label, "call", target, args, kwargs, watch)
+
+    def value(self, name: str) -> Reply:
+        return self._ask(name, "value", Target(name))
+
+    def _ask(self, label: str, method: str, *arguments: Any) -> Reply:
+        max_bytes = plain.MAX_BYTES if self.slow else SMALL_RESULT_BYTES
         runner = self.runner or self._load()
         seconds, history = self.seconds, self.history
         try:
@@ -74,7 +83,10 @@ class Program:
             if label in history.hung and not (self.slow and label in history.returned):
                 seconds = self.limits.check_seconds / IMPATIENCE
                 until = min(until, runner.spent() + seconds)
-            reply = self._send(runner, until, *request)
+            reply = self._send(runner, until, method, max_bytes, *arguments)
+            self.received += len(reply.value)
+            if len(reply.value) > max_bytes or self.received > 4 * max_bytes:
+                raise Stopped("error", "returned far more than the check asks for")
         except Stopped as stop:
             self.close()
             if stop.status != "timeout":

@@ -4,9 +4,10 @@ A probe is a graded function's name, or a function `probe(student, *args)` that 
 calls and returns what is to be compared.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from types import FunctionType
 from typing import Any
@@ -18,6 +19,7 @@ from bayeslab.grading.program import Program, answer
 from bayeslab.sandbox import plain
 from bayeslab.sandbox.protocol import Remote, Reply, Stopped, Target
 
+CALLS_SHOWN = 8
 Probe = str | Callable[..., Any]
 _REFERENCE: Any = object()
 
@@ -27,15 +29,22 @@ class Attempt:
     """What came of running one check once."""
 
     failures: list[Failure] = field(default_factory=list)
-    behaviour: list[Any] = field(default_factory=list)  # per comparison: None, or what went wrong
+    behaviour: list[bytes] = field(default_factory=list)  # packed: a wrong result can be large
     notes: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
     leaderboard: dict[str, float] = field(default_factory=dict)
     stand_ins: list[str] = field(default_factory=list)
 
     def fail(self, failure: Failure) -> None:
-        self.failures.append(failure)
-        self.behaviour.append(failure.symptom)
+        self.behaviour.append(plain.encode(failure.symptom))
+        self.failures.append(replace(failure, symptom=[]))
+
+    def succeed(self) -> None:
+        self.behaviour.append(plain.encode(None))
+
+    def symptoms(self) -> list[Any]:
+        """For each comparison, None or what went wrong."""
+        return [plain.decode(symptom) for symptom in self.behaviour]
 
 
 class Callee:
@@ -52,10 +61,7 @@ class Callee:
         return Callee(self._student, target, f"{self._label}.{method}")
 
     def __repr__(self) -> str:
-        if self._target.owner is None:
-            return self._label
-        number = len([n for n in self._student._objects if n <= self._target.owner])
-        return f"model{number if number > 1 else ''}.{self._target.name}".rstrip(".")
+        return self._label if self._target.owner is None else f"<{self._label}>"
 
 
 class Student:
@@ -75,8 +81,8 @@ class Student:
         self._program = program
         self._answers = None if answers is None else iter(answers)
         self._forbids = forbids
-        self._calls: list[tuple[Callee, tuple[Any, ...], dict[str, Any]]] = []
-        self._objects: list[int] = []
+        self._calls: deque[tuple[Callee, Any, Any, int]] = deque(maxlen=CALLS_SHOWN)
+        self._objects = 0  # how many this check has made
         self._last = Reply()
         self._used: set[str] | None = None
         self._unchanged = False
@@ -88,7 +94,7 @@ class Student:
 
     def value(self, name: str) -> Any:
         """The value of one of the student's variables."""
-        return plain.decode(self._ask(name, Target(name), "value", Target(name)).value)
+        return plain.decode(self._ask(name, Target(name), partial(self._program.value, name)).value)
 
     def reference(self, probe: Probe, *args: Any, **kwargs: Any) -> Any:
         """What the solution gives. Never make this call depend on what the student returned."""
@@ -112,11 +118,11 @@ class Student:
         The check goes on after a mismatch (with None, if the code raised), so that the smallest
         failing input can be shown and the whole pattern of results can name the mistake.
         """
-        self._calls, self._objects = [], []
+        self._calls.clear()
         if expected is _REFERENCE:
             expected = self.reference(probe, *args, **kwargs)
             if self._answers is None:
-                self.attempt.behaviour.append(None)
+                self.attempt.succeed()
                 return expected
         try:
             got = self._probe(probe, args, kwargs)
@@ -126,7 +132,7 @@ class Student:
             self.attempt.fail(failure)
             return None
         if not (where := difference(expected, got, tolerance)):
-            self.attempt.behaviour.append(None)
+            self.attempt.succeed()
             return got
         returned = plain.decode(self._last.value)
         shown = {"expected": show(expected), "got": show(got)}
@@ -194,13 +200,11 @@ class Student:
         return Failure("failed", headline, ["gave", returned], facts)
 
     def _call(self, callee: Callee, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        self._calls.append((callee, args, kwargs))
-        number = next(self._program.numbers)
+        self._calls.append((callee, args, kwargs, self._objects))
         watch = bool(self._forbids) or self._unchanged or self._used is not None
         sent = [*map(self._argument, args)], {k: self._argument(v) for k, v in kwargs.items()}
-        reply = self._ask(
-            callee._label, callee._target, "call", number, callee._target, *sent, watch
-        )
+        call = partial(self._program.call, callee._label, callee._target, *sent, watch=watch)
+        reply = self._ask(callee._label, callee._target, call)
         if self._used is not None:
             self._used.update(reply.used)
         if forbidden := sorted(set(reply.used).intersection(self._forbids)):
@@ -210,8 +214,8 @@ class Student:
             facts = {"input": self._transcript(), "afterwards": reply.changed[:600]}
             raise Failure("failed", f"{callee._label} changed its arguments.", ["changed"], facts)
         if reply.is_object:
-            self._objects.append(number)
-            return Callee(self, Target("", number), callee._label)
+            self._objects += 1
+            return Callee(self, Target("", self._objects - 1), callee._label)
         return plain.decode(reply.value)
 
     def _argument(self, value: Any) -> Any:
@@ -220,13 +224,13 @@ class Student:
             return Remote(f"<{value.__name__}>")
         return value._target if isinstance(value, Callee) else value
 
-    def _ask(self, label: str, target: Target, *request: Any) -> Reply:
+    def _ask(self, label: str, target: Target, request: Callable[[], Reply]) -> Reply:
         home = self._program.plan.homes.get(target.name)
         if target.owner is None and (home is None or home.stub):
             state = "not written yet" if home else "not defined in the submission"
             raise Failure("unwritten", f"{label} is {state}.", ["unwritten"], final=True)
         try:
-            self._last = self._program.ask(label, *request)
+            self._last = request()
         except Stopped as stop:
             facts = {"input": self._transcript()}
             raise Failure(stop.status, str(stop), [stop.status], facts, final=True) from None
@@ -241,16 +245,17 @@ class Student:
         return self._last
 
     def _transcript(self) -> str:
-        lines = []
-        calls = self._calls if len(self._calls) <= 8 else [*self._calls[:4], *self._calls[-1:]]
-        made = 0
-        for callee, args, kwargs in calls:
+        """The calls of the current comparison, as a student could type them."""
+        lines, variables = [], dict[int, str]()
+        for callee, args, kwargs, objects in self._calls:
             named = (f"{key}={show(value)}" for key, value in kwargs.items())
-            line = f"{callee!r}({', '.join([*map(show, args), *named])})"
-            if callee._target.owner is None and callee._label[0].isupper():
-                made += 1
-                line = f"model{made if made > 1 else ''} = {line}"
-            lines.append(line)
-        if len(calls) < len(self._calls):
-            lines.insert(4, "...")
+            arguments = ", ".join([*map(show, args), *named])
+            method, owner = callee._target
+            if owner is not None:
+                lines.append(f"{variables.get(owner, 'model')}.{method}({arguments})")
+            elif method[0].isupper():
+                variables[objects] = f"model{len(variables) + 1 if variables else ''}"
+                lines.append(f"{variables[objects]} = {method}({arguments})")
+            else:
+                lines.append(f"{method}({arguments})")
         return "\n".join(lines)

@@ -16,7 +16,7 @@ import msgspec
 import psutil
 
 from bayeslab.errors import GraderError
-from bayeslab.sandbox.plain import MAX_MESSAGE_BYTES
+from bayeslab.sandbox.plain import MAX_BYTES
 from bayeslab.sandbox.protocol import Callback, Door, Hello, Order, Reply, Stopped
 
 MAX_THREADS = 128
@@ -48,13 +48,13 @@ class Child:
         self.uid = hello.uid
         self.socket.setblocking(False)
         self.clock = (~hello.pid << 3) | 2  # Linux's id for the CPU clock of a process
-        self.cpu = self.asleep = 0.0
+        self.cpu = self.other = 0.0
         self.paused = False
 
     def spent(self) -> float:
         with suppress(OSError):  # it has ended, as the next read will show
             self.cpu = time.clock_gettime(self.clock)
-        return self.cpu + self.asleep
+        return self.cpu + self.other
 
     def request(self, data: bytes, until: float, answer: Callable[[Callback], bytes]) -> Reply:
         if self.paused:
@@ -67,12 +67,14 @@ class Child:
             while True:
                 self._send(_LENGTH.pack(len(data)) + data)
                 (size,) = _LENGTH.unpack(self._receive(_LENGTH.size))
-                if size > MAX_MESSAGE_BYTES:
+                if size > MAX_BYTES + 2**20:
                     raise msgspec.DecodeError
                 message: Reply | Callback = _MESSAGES.decode(self._receive(size))
                 if isinstance(message, Reply):
                     return message
+                start = time.thread_time()
                 data = answer(message)
+                self.other += time.thread_time() - start  # or it could keep us busy for free
         except (msgspec.DecodeError, UnicodeError, RecursionError):
             raise Stopped("error", "wrote to a file descriptor that is not its own") from None
         except (ConnectionError, EOFError):
@@ -107,7 +109,7 @@ class Child:
                 return
             # Poll again, since a child that has just replied is asleep through no fault of its own.
             if not self._runnable() and not poll.poll(0):
-                self.asleep += TICK
+                self.other += TICK
         raise Stopped("timeout", "was stopped")
 
     def _runnable(self) -> bool:

@@ -16,7 +16,7 @@ from msgspec.msgpack import Ext
 
 MAX_DEPTH = 20
 MAX_ITEMS = 3_000_000
-MAX_MESSAGE_BYTES = 32 * 2**20
+MAX_BYTES = 32 * 2**20
 _SCALARS = {str, int, float, bool, type(None)}
 _TUPLE, _SET, _ARRAY, _SPARSE, _OPAQUE = range(5)
 
@@ -59,7 +59,7 @@ class Sparse:
 
     def __repr__(self) -> str:
         height, width = self.shape
-        if height * width > 60:
+        if max(height, width, height * width) > 60:
             return f"<sparse {height} x {width} matrix with {len(self.values)} entries>"
         cells = self.cells()
         return f"sparse({[[cells.get((i, j), 0) for j in range(width)] for i in range(height)]})"
@@ -76,13 +76,14 @@ class _TooBig(Exception):
 
 
 class _Copier:
-    def __init__(self) -> None:
+    def __init__(self, max_items: int) -> None:
         self.items = 0
+        self.max_items = max_items
 
     def count(self, items: int) -> None:
         self.items += items
-        if self.items > MAX_ITEMS:
-            raise _TooBig(f"a value with more than {MAX_ITEMS:,} items")
+        if self.items > self.max_items:
+            raise _TooBig(f"a value with more than {self.max_items:,} items")
 
     def copy(self, value: Any, depth: int = 0) -> Any:
         if type(value) in _SCALARS:
@@ -154,12 +155,12 @@ def _untag(code: int, data: memoryview) -> Any:
 _DECODER = msgspec.msgpack.Decoder(ext_hook=_untag)
 
 
-def encode(value: Any) -> bytes:
+def encode(value: Any, max_bytes: int = MAX_BYTES) -> bytes:
     """Never fails: a value that cannot be copied is described, since the check may not need it."""
     try:
-        data = msgspec.msgpack.encode(_Copier().copy(value))
-        if len(data) > MAX_MESSAGE_BYTES - 2**20:
-            raise _TooBig(f"a value of more than {MAX_MESSAGE_BYTES // 2**20 - 1} MB")
+        data = msgspec.msgpack.encode(_Copier(min(MAX_ITEMS, max_bytes)).copy(value))
+        if len(data) > max_bytes:
+            raise _TooBig(f"a value of more than {max_bytes // 2**20} MB")
         return data
     except Exception as error:
         reason = str(error) if isinstance(error, _TooBig) else "a value that cannot be copied"

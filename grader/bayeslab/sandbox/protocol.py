@@ -59,7 +59,7 @@ class Raised(Struct):
 
 class Reply(Struct, tag=True):
     value: bytes = b"\xc0"  # plain data; this is None
-    is_object: bool = False  # the value stays behind, and is known by its request's number
+    is_object: bool = False  # the value stays behind, numbered from 0 within the check
     raised: Raised | None = None
     printed: str = ""
     changed: str = ""  # when watched: the arguments afterwards, if the call changed them

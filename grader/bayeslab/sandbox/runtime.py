@@ -45,7 +45,7 @@ class Runtime:
         self.namespaces: dict[str, Namespace] = {}
         self.homes: dict[str, str] = {}
         self.stand_ins: Namespace = {}
-        self.objects: dict[int, Any] = {}
+        self.objects: list[Any] = []
         self.one_callback = threading.Lock()
 
     def serve(self, request: bytes) -> Reply:
@@ -105,11 +105,11 @@ class Runtime:
     def forget(self) -> None:
         self.objects.clear()
 
-    def value(self, target: Target) -> Reply:
-        return Reply(plain.encode(self._find(target)))
+    def value(self, max_bytes: int, target: Target) -> Reply:
+        return Reply(plain.encode(self._find(target), max_bytes))
 
     def call(
-        self, number: int, target: Target, args: list[Any], kwargs: Namespace, watch: bool
+        self, max_bytes: int, target: Target, args: list[Any], kwargs: Namespace, watch: bool
     ) -> Reply:
         function = self._find(target)
         args = [self._argument(value) for value in args]
@@ -122,9 +122,9 @@ class Runtime:
         # Classes are capitalised, and a factory function may be bound to such a name.
         reply.is_object = target.owner is None and target.name[0].isupper()
         if reply.is_object:
-            self.objects[number] = result
+            self.objects.append(result)
         else:
-            reply.value = plain.encode(result)
+            reply.value = plain.encode(result, max_bytes)
         return reply
 
     def _find(self, target: Target) -> Any:
@@ -195,8 +195,9 @@ def _watching(arguments: list[Any], reply: Reply) -> Iterator[None]:
     used: set[str] = set()
 
     def trace(frame: FrameType, event: str, argument: object) -> None:
-        used.add(str(frame.f_globals.get("__name__")).partition(".")[0])
-        if frame.f_code.co_varnames[:1] == ("self",) and "fit" in frame.f_code.co_name:
+        package, in_library, _ = str(frame.f_globals.get("__name__")).partition(".")
+        used.add(package)
+        if in_library and "fit" in frame.f_code.co_name:
             used.update(cls.__name__ for cls in type(frame.f_locals.get("self")).__mro__)
 
     before = plain.decode(plain.encode(arguments))

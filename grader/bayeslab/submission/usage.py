@@ -13,7 +13,9 @@ _HARMLESS_METHOD = re.compile(
     r"join|keys|lemmatize|lower|match|max|mean|min|most_common|plot|predict\w*|replace|score|"
     r"search|show|split|stem|[lr]?strip|sub|sum|toarray|tokenize|tolist|transform|upper|values"
 )
-_CHANGES_A_LIBRARY = re.compile(r"seed|set.*|append|insert|update|add|extend")
+_CHANGES_A_LIBRARY = re.compile(
+    r"seed|set.*|append|insert|\w*update|add|extend|remove|discard|pop|clear"
+)
 _CHANGES_FIRST_ARGUMENT = re.compile(
     r"(set|del)(attr|item)|__set(attr|item)__|shuffle|heap(push|pop|ify)|insort\w*|copyto"
 )
@@ -70,7 +72,7 @@ class Scope(ast.NodeVisitor):
     """Follows the statements of one module or function in order."""
 
     def __init__(self, libraries: set[str] | None = None) -> None:
-        self.libraries = set() if libraries is None else libraries  # names of imported modules
+        self.libraries = set(libraries or ())  # imported names, which few calls change
         self.aliases: dict[str, set[str]] = {}  # name -> the names whose object it may share
         self.declared_global: set[str] = set()
 
@@ -92,6 +94,7 @@ class Scope(ast.NodeVisitor):
         self.usage.binds.add(name)
         self.bound.add(name)
         self.aliases.pop(name, None)
+        self.libraries.discard(name)
 
     def _shared(self, node: ast.AST) -> set[str]:
         match node:
@@ -189,8 +192,7 @@ class Scope(ast.NodeVisitor):
         self.usage.imports.append(node)
         for alias in node.names:
             self._bind(name := alias.asname or root(alias.name))
-            if isinstance(node, ast.Import):
-                self.libraries.add(name)
+            self.libraries.add(name)
 
     visit_ImportFrom = visit_Import
 

@@ -42,8 +42,8 @@ def test_binary_scores(student, rng):
 
     Clipping applies in training, log_scores and predict alike. Absent words do not count.
     """
-    documents, labels, tests = corpus(rng, {"pos": 4, "neg": 7, "mixed": 3}, types=10)
-    tests += [[word] * 9 + document for word in documents[0][:2] for document in documents]
+    documents, labels, tests = corpus(rng, {"pos": 4, "neg": 4, "mixed": 4}, types=10)
+    tests += [[word] * 9 + document for word in documents[0][:2] for document in documents[:6]]
     options = {"binary": True, "alpha": rng.uniform(0.2, 0.8)}
     student.agrees(scores, documents, labels, tests, **options)
     clear = clear_cases(student, documents, labels, tests, **options)

@@ -1,3 +1,5 @@
+"""Only the first two checks have unbalanced classes, so that a wrong prior does not fail all."""
+
 import pytest
 
 from probes.core import (
@@ -49,7 +51,7 @@ def test_alpha(student, rng):
 
     Try an alpha far below 1 and one above it, in predict as well as log_scores.
     """
-    documents, labels, tests = corpus(rng, {"ham": 7, "spam": 3})
+    documents, labels, tests = corpus(rng, {"ham": 4, "spam": 4})
     student.agrees(scores, documents, labels, tests, alpha=rng.uniform(0.001, 0.009))
     alpha = rng.uniform(20, 30)
     student.agrees(scores, documents, labels, tests, alpha=alpha)
@@ -62,8 +64,8 @@ def test_refit(student, rng):
 
     The vocabulary, the labels and the counts must all start afresh.
     """
-    *first, old_tests = corpus(rng, {"a": 2, "b": 4, "c": 3})
-    *second, tests = corpus(rng, {"b": 2, "d": 5})
+    *first, old_tests = corpus(rng, {"a": 1, "b": 4, "c": 2})
+    *second, tests = corpus(rng, {"b": 3, "d": 3})
     student.agrees(refitted, first, second, [*tests, *old_tests])
 
 
@@ -72,8 +74,8 @@ def test_two_models(student, rng):
 
     Whatever is kept in a global or on the class is shared by all classifiers.
     """
-    *one, tests = corpus(rng, {"pos": 2, "neg": 5})
-    *other, other_tests = corpus(rng, {"pos": 6, "neg": 3})
+    *one, tests = corpus(rng, {"pos": 2, "neg": 2})
+    *other, other_tests = corpus(rng, {"pos": 3, "neg": 3})
     student.agrees(side_by_side, one, other, [*tests, *other_tests])
 
 
@@ -83,4 +85,4 @@ def test_no_side_effects(student, rng):
     Score documents with unknown words twice, and look at every list afterwards.
     """
     with student.unchanged():
-        student.agrees(asked_twice, *corpus(rng, {"pos": 5, "neg": 2}))
+        student.agrees(asked_twice, *corpus(rng, {"pos": 3, "neg": 3}))

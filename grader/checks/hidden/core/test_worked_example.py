@@ -13,6 +13,12 @@ def example(rng):
     return [*FIVE_DOCUMENTS, *more], [*FIVE_LABELS, "neg", "neg"], known
 
 
+def gains(student, documents, labels, tests):
+    """What each test adds to the score of an empty document, so that the prior is not in it."""
+    prior, *rows = scores(student, documents, labels, [[], *tests])
+    return [{label: row[label] - prior[label] for label in row} for row in rows]
+
+
 @pytest.mark.weight(2)
 def test_priors(student, example, rng):
     """The priors follow the training labels.
@@ -31,7 +37,7 @@ def test_likelihoods(student, example):
     The denominator is the class's token count plus the size of the whole vocabulary.
     """
     documents, labels, known = example
-    student.agrees(scores, documents, labels, [[word] for word in known])
+    student.agrees(gains, documents, labels, [[word] for word in known])
 
 
 @pytest.mark.weight(2)
@@ -42,7 +48,7 @@ def test_dropped_words(student, example, rng):
     """
     documents, labels, known = example
     new = [word.title() for word in words(rng, 3)]
-    student.agrees(scores, documents, labels, [new, [new[0], rng.choice(known), new[0]]])
+    student.agrees(gains, documents, labels, [new, [new[0], rng.choice(known), new[0]]])
 
 
 @pytest.mark.weight(2)

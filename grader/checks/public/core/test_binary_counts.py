@@ -22,7 +22,7 @@ TABLE = {  # pos, neg, binary pos, binary neg
     "was": (0, 2, 0, 1),
     "worst": (0, 1, 0, 1),
 }
-TINY = [["fun", "fun"], ["fun"], ["dull"]], ["pos", "pos", "neg"]
+TINY = [["fun", "fun"], ["fun"], ["dull"], ["dull"]], ["pos", "pos", "neg", "neg"]
 
 
 def column(index):
@@ -31,7 +31,7 @@ def column(index):
 
 def test_plain_table(student):
     """count_table gives each word's count in each class."""
-    student.agrees(counts, *TINY, expected={"pos": {"WORD_fun": 3}, "neg": {"WORD_dull": 1}})
+    student.agrees(counts, *TINY, expected={"pos": {"WORD_fun": 3}, "neg": {"WORD_dull": 2}})
     student.agrees(
         counts, FOUR_DOCUMENTS, FOUR_LABELS, expected={"pos": column(0), "neg": column(1)}
     )
@@ -40,7 +40,7 @@ def test_plain_table(student):
 @pytest.mark.weight(2)
 def test_binary_table(student):
     """With binary=True a word counts once per document, so a class's count can still be 2."""
-    table = {"pos": {"WORD_fun": 2}, "neg": {"WORD_dull": 1}}
+    table = {"pos": {"WORD_fun": 2}, "neg": {"WORD_dull": 2}}
     student.agrees(counts, *TINY, binary=True, expected=table)
     table = {"pos": column(2), "neg": column(3)}
     student.agrees(counts, FOUR_DOCUMENTS, FOUR_LABELS, binary=True, expected=table)
@@ -55,4 +55,7 @@ def test_binary_prediction(student):
         student.agrees(
             scores, FOUR_DOCUMENTS, FOUR_LABELS, [["great", "no", "it", "no"]], binary=True
         )
-        student.agrees(predictions, *TINY, [["fun"] + ["dull"] * 5], binary=True, expected=["pos"])
+        test = ["great", "film", *["the"] * 5]
+        student.agrees(
+            predictions, FOUR_DOCUMENTS, FOUR_LABELS, [test], binary=True, expected=["pos"]
+        )
