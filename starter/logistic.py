@@ -1,0 +1,127 @@
+"""Logistic regression on count vectors, trained by gradient ascent."""
+
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector = NDArray[np.float64]  # one dimension
+Matrix = NDArray[np.float64]  # a row per document, at least one, and a column per feature
+Labels = NDArray[np.int64]  # 0 or 1 for each document
+
+
+def count_vector(tokens: list[str], vocabulary: list[str]) -> Vector:
+    """Return a vector whose entry j is how often vocabulary[j] occurs among the tokens.
+
+    The vocabulary lists distinct words, in no special order. Only whole tokens match, as
+    given: do not lower-case or filter them. Tokens outside the vocabulary are dropped.
+    Either list can be empty. Each call returns a new vector and leaves both lists unchanged.
+
+    >>> tokens = "in for a penny , in for a pound".split()
+    >>> count_vector(tokens, ["penny", "the", "in"]).tolist() == [1, 0, 2]
+    True
+    """
+    raise NotImplementedError("write count_vector")
+
+
+@np.errstate(over="raise")  # keep this line: it turns an overflow into an error
+def sigmoid(z: Vector) -> Vector:
+    """Return 1 / (1 + e^-z) for each entry of z, and leave z unchanged.
+
+    No finite entry may cause an overflow or give NaN. Tiny results matter: down to z = -700
+    they must be right to six significant digits, so do not clip or round. Below that, 0 will do.
+
+    >>> sigmoid(np.array([-1000.0, 0.0, 2.0, 1000.0])).round(4).tolist()
+    [0.0, 0.5, 0.8808, 1.0]
+    """
+    raise NotImplementedError("write sigmoid")
+
+
+@np.errstate(over="raise")  # keep this line too
+def log_sigmoid(z: Vector) -> Vector:
+    """Return the natural log of the sigmoid for each entry of z, and leave z unchanged.
+
+    For every finite entry the result must be finite and right to six decimal places, with
+    no overflow, even where the sigmoid itself is too small for a float.
+
+    >>> log_sigmoid(np.array([-1000.0, 0.0, 2.0])).round(4).tolist()
+    [-1000.0, -0.6931, -0.1269]
+    """
+    raise NotImplementedError("write log_sigmoid")
+
+
+def logistic_predict(weights: Vector, bias: float, features: Matrix) -> Labels:
+    """Label each row x of `features` 1 if its score w . x + b is above 0, and otherwise 0.
+
+    A score of exactly 0 gives 0. Here and below, features can be any real numbers, not only
+    counts. Leave the arguments unchanged.
+
+    >>> rows = np.array([[1.0, 0.0], [0.0, 1.0], [1.0, 1.0]])
+    >>> logistic_predict(np.array([2.0, -1.0]), -1.0, rows).tolist()
+    [1, 0, 0]
+    """
+    raise NotImplementedError("write logistic_predict")
+
+
+def logistic_log_likelihood(
+    weights: Vector, bias: float, features: Matrix, labels: Labels
+) -> float:
+    """Return the mean, over the documents, of ln P(the document's label | its features).
+
+    This is one number, never above 0, with no penalty in it. It must be finite and right even
+    when a score is in the thousands, on the right or the wrong side. Leave the arguments
+    unchanged.
+
+    >>> rows, labels = np.array([[0.0], [2.0]]), np.array([0, 1])
+    >>> round(logistic_log_likelihood(np.array([1.0]), 0.0, rows, labels), 4)
+    -0.41
+    """
+    raise NotImplementedError("write logistic_log_likelihood")
+
+
+def logistic_gradient(
+    weights: Vector, bias: float, features: Matrix, labels: Labels
+) -> tuple[Vector, float]:
+    """Return the gradient of logistic_log_likelihood: (a slope per weight, the bias's slope).
+
+    It points uphill, is a mean over the documents, and has no penalty in it. It must be
+    right even when a score is in the thousands. Leave the arguments unchanged.
+
+    >>> rows, labels = np.array([[4.0, 0.0], [0.0, 2.0]]), np.array([1, 0])
+    >>> slopes, bias_slope = logistic_gradient(np.zeros(2), 0.0, rows, labels)
+    >>> slopes.tolist(), float(bias_slope)
+    ([1.0, -0.5], 0.0)
+    """
+    raise NotImplementedError("write logistic_gradient")
+
+
+def logistic_train(
+    features: Matrix, labels: Labels, l2: float, rate: float, steps: int
+) -> tuple[Vector, float]:
+    """Climb the mean log-likelihood less (l2 / 2) * ||w||^2, and return (weights, bias).
+
+    Start with all weights and the bias at 0. Take exactly `steps` steps, which can be none.
+    Each step works out the gradient of that objective once, on all documents, and then moves
+    the weights and the bias together by `rate` times it. The bias is not penalised, and `l2`
+    can be 0. The labels can all be alike. Each call starts afresh, uses the features as they
+    are, and leaves the arguments unchanged.
+
+    >>> rows, labels = np.array([[4.0, 0.0], [0.0, 2.0]]), np.array([1, 0])
+    >>> weights, bias = logistic_train(rows, labels, 0.1, 0.5, 1)
+    >>> weights.tolist(), float(bias)
+    ([0.5, -0.25], 0.0)
+    """
+    raise NotImplementedError("write logistic_train")
+
+
+# A number: the most that the score can move.
+logistic_largest_shift = None
+
+# A number: the length of the shortest change that brings the score to 0.
+logistic_distance_to_flip = None
+
+# A number: the lowest value of the log-sigmoid's second derivative.
+logistic_sharpest_bend = None
+
+# A short proof that the log-likelihood is concave, and what follows. Plain text will do.
+logistic_concavity = ""
