@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from pathlib import Path
 
@@ -84,6 +85,9 @@ def main() -> int:
         return status
     except UsageError as error:
         status, message = 2, str(error)
+    except BrokenPipeError:  # the reader has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        return 141
     except (GraderError, OSError) as error:
         status, message = 3, str(error)
     except KeyboardInterrupt:

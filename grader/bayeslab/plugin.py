@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
@@ -23,23 +24,17 @@ from bayeslab.storage import write_atomically
 from bayeslab.submission.files import Submission, read_path, require_readable
 from bayeslab.submission.plan import make_plan
 
-PLATFORMS = ("github", "gitlab", "classroom50")
 
-
-def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.addoption("--submission", type=Path, help="the file, folder or zip to check")
-    parser.addoption("--parts", help="comma-separated parts, or all")
-    parser.addoption("--platform", choices=PLATFORMS, help="also write this platform's report")
-    parser.addoption("--no-sandbox", action="store_true", help="run the submission unconfined")
-
-
-def pytest_configure(config: pytest.Config) -> None:
-    root = config.rootpath if is_release(config.rootpath) else config.rootpath.parent.parent
+def take_over(config: pytest.Config, here: Path) -> None:
+    """`here` is the folder of the conftest.py: a student release, or a kit's grader/checks."""
+    root = here if is_release(here) else here.parent.parent
     with _explained():
         kit = Kit.open(root, config.option.parts)
     if not config.option.submission and not is_release(root):
         raise pytest.UsageError("name the work to check: --submission PATH")
     corpora.folder = kit.root / "datasets"
+    sys.path.append(str(kit.checks))  # for the probes
+    config.option.importmode = "importlib"  # public and hidden files share their names
     config.option.tbstyle, config.option.reportchars = "no", "N"  # our report says it better
     config.pluginmanager.register(Fixtures())
     config.pluginmanager.register(Run(kit))
@@ -74,6 +69,8 @@ class Run:
         for path, _ in self.asked:
             if not path.exists():
                 raise pytest.UsageError(f"file or directory not found: {path}")
+        if not any(path.is_relative_to(self.kit.checks) for path, _ in self.asked):
+            self.asked = [(self.kit.checks, "")]  # as in `pytest core.py`
         config.args = [str(path) for path in check_files(self.kit)]
         return (yield)
 

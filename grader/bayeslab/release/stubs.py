@@ -77,7 +77,8 @@ def telling_lines(node: ast.stmt, source: str) -> set[str]:
     lines = source.splitlines()
     spans = (lines[part.lineno - 1 : part.end_lineno] for part in _working_statements(node))
     found = {line.partition("  # ")[0].strip() for span in spans for line in span}
-    return {line for line in found if len(line) >= SHORTEST_ANSWER and not line.endswith(":")}
+    opening = (":", "(", '= """')
+    return {line for line in found if len(line) >= SHORTEST_ANSWER and not line.endswith(opening)}
 
 
 def _working_statements(node: ast.stmt) -> Iterator[ast.stmt]:

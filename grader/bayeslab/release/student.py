@@ -15,7 +15,8 @@ from bayeslab.submission.files import KIT_MARKER
 
 # What runs the public checks, on any system. The rest of the package stays with the instructor.
 _MODULES = """
-    __init__ corpora errors federalist kit notebook plugin result settings storage text submission/*
+    __init__ corpora errors federalist kit notebook options plugin result settings storage text
+    submission/*
     sandbox/__init__ sandbox/local sandbox/plain sandbox/protocol sandbox/runtime
     grading/__init__ grading/answers grading/catalogue grading/difference grading/examiner
     grading/failure grading/marking grading/program grading/student grading/suite
@@ -48,12 +49,12 @@ def classroom50(kit: Kit) -> Files:
 
 def _audited(kit: Kit, files: Files, modules: str) -> Files:
     """Add the public checks and their data, and refuse if a secret is among it all."""
-    patterns = ["conftest.py", "probes/*.py", *(f"public/{part}/*.py" for part in kit.parts)]
+    patterns = ["probes/*.py", *(f"public/{part}/*.py" for part in kit.parts)]
     off = {f"checks/probes/{part}.py" for part in kit.settings.part.keys() - kit.parts.keys()}
     checks = matching(kit.checks, patterns, "checks/")
     files |= {name: data for name, data in checks.items() if name not in off}
     files["checks/assignment.toml"] = _public_settings(kit)
-    files |= matching(kit.root, ["datasets/README.md"])
+    files |= matching(kit.root, ["datasets/README.md"]) | matching(kit.checks, ["conftest.py"])
     audit(kit, files)
     for name in (name for part in kit.parts.values() for name in part.corpora):
         path = file_of(name, kit.root / "datasets")

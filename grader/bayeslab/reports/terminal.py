@@ -58,7 +58,12 @@ def render_progress(result: Result, kit: Kit, *, colour: bool = False) -> str:
 
 def _remarks(task: Task) -> str:
     passed = (check for check in task.checks if check.status == "passed")
-    return "".join(f"  {check.message}" for check in passed if check.message)
+    remarks = [check.message for check in passed if check.message]
+    unwritten = [check for check in task.checks if check.status == "unwritten"]
+    if 0 < len(unwritten) < len(task.checks) and not task.waits_for:
+        first = unwritten[0]
+        remarks.append(f"Not written: {first.title}" if first.hidden else first.message)
+    return "".join(f"  {remark}" for remark in remarks)
 
 
 def _explain(advice: Advice) -> str:

@@ -1,0 +1,120 @@
+"""Each LMS's download, as it names things."""
+
+import pytest
+
+from bayeslab.classroom.download import read_download
+from support import write
+
+RECEIPT = "Name: Mira Veld (m_veld)\nAssignment: HW_1\n"
+GRADESCOPE = (
+    """
+submission_11:
+  :submitters:
+  - {:name: Mira Veld, :sid: '0042', :email: mv@example.org}
+  - {:name: 李明, :sid: '', :email: lm@example.org}
+  :created_at: 2026-09-14 21:05:33.000000000 Z
+  :results: !ruby/hash:Hash {score: 1}
+""".replace("{:name", "{':name'")
+    .replace(", :sid", ", ':sid'")
+    .replace(", :email", ", ':email'")
+)
+
+DOWNLOADS = {
+    "canvas": (
+        {
+            "veldmira_LATE_4821_99310_hw1-1.py": "new",
+            "veldmira_LATE_4821_99311_2026_1_data.txt": "d",
+            "veldmira_4822_7001_hw.py": "old",
+            "veldmira_4822_7002_hw.py": "new",
+            "group_1_4823_7003_hw.py": "g",
+            "李明_4824_text.html": "t",
+            "LATE_anon_x7Qp_7004_hw.py": "a",
+            "stray.py": "?",
+        },
+        {
+            "veldmira (4821)": {"hw1-1.py": b"new", "2026_1_data.txt": b"d"},
+            "veldmira (4822)": {"hw.py": b"new"},
+            "group_1": {"hw.py": b"g"},
+            "李明": {"text.html": b"t"},
+            "anon": {"hw.py": b"a"},
+        },
+    ),
+    "moodle": (
+        {
+            "Mira Veld_7734_assignsubmission_file/src/hw1.py": "a",
+            "Mira Veld_7735_assignsubmission_file_/hw1.py": "b",
+            "Zoe\u0308 Ng_7736_assignsubmission_file_my_hw.py": "c",
+            "stray.py": "?",
+        },
+        {
+            "Mira Veld (7734)": {"src/hw1.py": b"a"},
+            "Mira Veld (7735)": {"hw1.py": b"b"},
+            "Zoë Ng": {"my_hw.py": b"c"},
+        },
+    ),
+    "blackboard": (
+        {
+            "HW_1_m_veld_attempt_2026-09-14-21-05-33.txt": RECEIPT,
+            "HW_1_m_veld_attempt_2026-09-14-21-05-33_hw.py": "new",
+            "HW_1_m_veld_attempt_2026-09-13-22-00-00_old.py": "old",
+            "HW_1_m_veld_attempt_2026-09-15-08-00-00_hw.pdf": "no code",
+            "HW_1_a_li_attempt_2026-09-14-10-00-00_hw.py": "b",
+            "stray.py": "?",
+        },
+        {"Mira Veld": {"hw.py": b"new"}, "a_li": {"hw.py": b"b"}},
+    ),
+    "brightspace": (
+        {
+            "51234-88120 - Mira Veld - Sep 14, 2026 1005 AM/hw.py": "new",
+            "51234-88120 - Mira Veld - Sep 14, 2026 120 AM/hw.py": "old",
+            "51234-88120 - Mira Veld - Aug 30, 2026 905 PM/hw.py": "older",
+            "51235-88120 - al2026 - Ana Li-Ong - Sep 14, 2026 905 PM - hw - final.py": "b",
+            "index.html": "",
+            "stray.py": "?",
+        },
+        {"Mira Veld": {"hw.py": b"new"}, "Ana Li-Ong": {"hw - final.py": b"b"}},
+    ),
+    "gradescope": (
+        {
+            "assignment_5_export/submission_metadata.yml": GRADESCOPE,
+            "assignment_5_export/submission_11/hw.py": "a",
+            "assignment_5_export/submission_12/hw.py": "b",
+            "assignment_5_export/stray.py": "?",
+        },
+        {"Mira Veld": {"hw.py": b"a"}, "李明": {"hw.py": b"a"}, "submission_12": {"hw.py": b"b"}},
+    ),
+    "folder": (
+        {"ana/hw.py": "a", "bo.py": "b", "bo.ipynb": "c", "cy/.DS_Store": "", "stray.csv": "?"},
+        {"ana": {"hw.py": b"a"}, "bo": {"bo.py": b"b", "bo.ipynb": b"c"}, "cy": {}},
+    ),
+}
+
+
+@pytest.mark.parametrize("packing", ["export", "export.zip", "wrapped.zip"])
+@pytest.mark.parametrize("lms", DOWNLOADS)
+def test_each_file_reaches_its_student(tmp_path, lms, packing):
+    files, expected = DOWNLOADS[lms]
+    if packing == "wrapped.zip":
+        files = {f"Downloads/{name}": data for name, data in files.items()}
+    download = read_download(write(tmp_path / packing, files), tmp_path / "out")
+    assert download.lms == lms
+    assert {work.student: work.read().files for work in download.works} == expected
+    assert [name.partition(".")[0] for name in download.unassigned] == ["stray"]
+    assert len({work.key.casefold() for work in download.works}) == len(expected)
+
+
+def test_lateness_and_a_forgotten_file_are_told(tmp_path):
+    canvas = read_download(write(tmp_path / "c", DOWNLOADS["canvas"][0]), tmp_path / "out")
+    assert [work.student for work in canvas.works if work.late] == ["anon", "veldmira (4821)"]
+    blackboard = read_download(write(tmp_path / "b", DOWNLOADS["blackboard"][0]), tmp_path / "out")
+    assert blackboard.works[1].flags == ["Only an earlier attempt holds old.py."]
+
+
+def test_a_gradebook_settles_a_name_with_digits(tmp_path):
+    export = write(tmp_path / "export", {"team_2026_4821_99310_hw.py": ""})
+    assert read_download(export, tmp_path / "out", {"4821"}).works[0].ids == ["4821"]
+
+
+def test_a_class_of_one_and_an_output_folder_inside_it(tmp_path):
+    write(tmp_path, {"ana/hw.py": "", "ana/helpers.py": "", "out/results/ana.json": ""})
+    assert [work.student for work in read_download(tmp_path, tmp_path / "out").works] == ["ana"]

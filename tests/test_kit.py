@@ -1,0 +1,174 @@
+"""The homework itself, and an instructor's edits to it."""
+
+import csv
+import doctest
+import io
+import json
+import re
+import runpy
+from fractions import Fraction
+from math import log, prod
+
+import pytest
+
+from bayeslab import corpora
+from bayeslab.errors import UsageError
+from bayeslab.kit import Kit
+from bayeslab.own_corpus import read_corpus
+from bayeslab.release.starter import derived_files
+from support import ROOT, UNCONFINED, bayeslab, edit, write
+
+KIT = Kit.open(ROOT, "all")
+CHAPTER = (ROOT / "assignment/core.md").read_text("utf-8")
+Classifier = runpy.run_path(str(ROOT / "solution/core.py"))["NaiveBayesClassifier"]
+
+
+def test_the_starter_is_not_stale():
+    files = derived_files(KIT)
+    assert {name: (ROOT / name).read_text("utf-8") for name in files} == files
+    assert {f"starter/{path.name}" for path in ROOT.glob("starter/*.*")} <= files.keys()
+
+
+@pytest.mark.parametrize("part", KIT.parts)
+def test_the_stubs_import_and_the_docstrings_are_true(part):
+    runpy.run_path(str(ROOT / f"starter/{part}.py"))
+    names = runpy.run_path(str(ROOT / f"solution/{part}.py"))
+    text = re.sub(r'(?m)^ *"""$', "", KIT.solution(part))
+    outcome = doctest.DocTestRunner().run(
+        doctest.DocTestParser().get_doctest(text, names, part, None, 0)
+    )
+    assert outcome.attempted and not outcome.failed
+
+
+def test_the_tokenizer():
+    assert doctest.testmod(corpora) == (0, 1)
+
+
+def table(section, width):
+    text = CHAPTER.split(f"## {section}\n")[1].split("\n## ")[0]
+    rows = [line.strip(" |").split(" | ") for line in text.splitlines() if line.strip()[:2] == "| "]
+    return [row for row in rows if len(row) == width][1:]
+
+
+def test_the_chapters_worked_example():
+    training = table("A worked example", 2)
+    model = Classifier().fit([text.split() for _, text in training], [c for c, _ in training])
+    (scores,) = model.log_scores([["predictable", "with", "no", "fun"]])
+    products = {}
+    for label, *factors, product, score in table("A worked example", 7):
+        products[label] = prod(map(Fraction, factors))
+        assert products[label] == Fraction(product)
+        assert f"{log(products[label]):.4f}" == score == f"{scores[label]:.4f}"
+    assert f"= {float(products['neg'] / sum(products.values())):.4f}" in CHAPTER
+
+
+def test_the_chapters_count_table():
+    training, rows = table("Binary Naive Bayes", 3), table("Binary Naive Bayes", 5)
+    data = [text.split() for _, text, _ in training], [label for label, _, _ in training]
+    plain, binary = (Classifier(binary=b).fit(*data).count_table() for b in (False, True))
+    columns = plain["pos"], plain["neg"], binary["pos"], binary["neg"]
+    assert rows == [[n[5:], *(f"{c[n]:g}" for c in columns)] for n in sorted(plain["pos"])]
+
+
+def test_the_chapters_figures_on_the_reviews():
+    right = {}
+    for binary in (False, True):
+        model = Classifier(binary=binary).fit(*corpora.movie_reviews("train"))
+        for split in ("dev", "test"):
+            documents, labels = corpora.movie_reviews(split)
+            right[binary, split] = sum(map(str.__eq__, model.predict(documents), labels))
+    assert list(right.values()) == [150, 166, 158, 175]
+    assert f"{right[False, 'dev']} and {right[True, 'dev']}" in CHAPTER
+    assert (
+        f"{right[False, 'test']} of 200" in CHAPTER
+        and f"{len(model.vocab):,} word types" in CHAPTER
+    )
+
+
+def test_adding_a_task_as_the_docs_say(own_kit):
+    (own_kit / "grader/mistakes/core.toml").write_text("")
+    guide = (ROOT / "docs/editing.md").read_text("utf-8")
+    for path, text in re.findall(r"(?s)```\w+\n(?:#|<!--) (\S+)[^\n]*\n(.*?)```", guide):
+        with (own_kit / path).open("a", encoding="utf-8") as file:
+            file.write(f"\n\n{text}")
+    assert "starter/core.py is stale" in bayeslab("verify", "--kit", own_kit, status=1).stdout
+    bayeslab("starter", "--kit", own_kit)
+    assert "105/105" in bayeslab("verify", "--kit", own_kit).stdout
+
+
+def test_verify_objects(own_kit):
+    words = 'title = "t"\nlesson = "l"\nreread = "Bag of words"'
+    catalogue = f"""
+[[wrong]]\nid = "harmless"\ntasks = ["word_features"]\n{words}\ncode = "x = 1"
+[[wrong]]\nid = "wider"\ntasks = ["classifier"]\n{words}\nedits = [["[max(", "[min("]]
+[[right]]\nid = "broken"\ncode = "create_vocab = len"
+[[right]]\nid = "outdated"\nedits = [["no such text", ""]]
+"""
+    (own_kit / "grader/mistakes/core.toml").write_text(catalogue)
+    said = bayeslab("verify", "--kit", own_kit, status=1).stdout
+    for objection in ("harmless: loses no", "wider: also loses", "broken: fails", "0 times"):
+        assert objection in said
+
+
+def test_written_answers_wait_for_marks(tmp_path):
+    ((question, task),) = [item for item in KIT.parts["bpe"].tasks.items() if item[1].rubric]
+    answer = f"{KIT.solution('bpe')}\n{task.names[0]} = 'Because <b>so</b>.'"
+    write(tmp_path, {"class/ana.py": answer, "class/bo.py": answer})
+    write(tmp_path, {"out/overrides.csv": f"student,question,score\nana,{question},2"})
+    said = bayeslab(
+        "grade-class", "class", "--out", "out", "--parts", "bpe", *UNCONFINED, cwd=tmp_path
+    )
+    ana, bo = (json.loads((tmp_path / f"out/results/{n}.json").read_text()) for n in ("ana", "bo"))
+    assert (ana["score"], ana["max_score"]) == (102, 100 + task.points)
+    assert (bo["score"], bo["max_score"]) == (100, 100) and "1 await marks" in said.stdout
+    page = (tmp_path / f"out/questions/{question}.html").read_text("utf-8")
+    assert page.count("Because &lt;b&gt;so") == 2 and "Model answer" in page
+    assert "Model answer" not in (tmp_path / "out/feedback/bo.html").read_text("utf-8")
+
+
+TEXTS = [
+    (label, f'Text {i}, "on" {label}: {" ".join(document[:40])}')
+    for i, document in enumerate(corpora.movie_reviews("dev")[0][:45])
+    for label in [("sport", "news", "arts")[i % 3]]
+]
+
+
+def as_table(separator, *above):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows([*above, *TEXTS])
+    return text.getvalue()
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {f"corpus/{label}/{i}.txt": text for i, (label, text) in enumerate(TEXTS)},
+        {"corpus": as_table(";", ["My corpus"], [], ["Label", "TEXT"]).encode("utf-16")},
+        {"corpus": as_table("\t")},
+        {"corpus": as_table(",")},
+        {"corpus": "\n\n".join(f"{label} {text}" for label, text in reversed(TEXTS))},
+    ],
+    ids=["folders", "titled table", "bare tsv", "bare csv", "lines"],
+)
+def test_every_form_of_a_corpus_reads_alike(tmp_path, files):
+    write(tmp_path, {"clean.csv": as_table(",", ["label", "text"]), **files})
+    documents = read_corpus(tmp_path / "clean.csv")
+    assert len(documents) == 45 and read_corpus(tmp_path / "corpus") == documents
+
+
+def test_a_stray_label_is_named(tmp_path):
+    write(tmp_path, {"c.csv": as_table(",", ["label", "text"], ["sprot", "oops"])})
+    with pytest.raises(UsageError, match="`sprot` has 1 texts"):
+        read_corpus(tmp_path / "c.csv")
+
+
+def test_every_part_works_on_an_own_corpus(tmp_path):
+    bayeslab("init", kit := tmp_path / "kit")
+    write(tmp_path, {"c.csv": as_table(",", ["label", "text"])})
+    bayeslab("corpus", tmp_path / "c.csv", "--kit", kit)
+    said = bayeslab("grade", kit / "solution", "--kit", kit, "--parts", "all").stdout
+    assert f"{KIT.max_score}/{KIT.max_score}" in said and "of 3 test reviews" in said
+    edit(kit / "solution/core.py", "alpha=self.alpha", "alpha=self.alpha, fit_prior=False")
+    assert (
+        "the solution fails" in bayeslab("grade", kit / "solution", "--kit", kit, status=3).stderr
+    )
