@@ -1,0 +1,52 @@
+from math import prod
+
+import pytest
+
+from probes.scratch import DRAWS, OTHER, WELL_SEEDED, logs, model, seeding, shares, words
+
+SAMPLER = "sample_until_stop"
+
+
+def long_documents(student, *arguments):
+    samples = student.sample_until_stop(*arguments)
+    return {
+        "words": sorted({word for _, tokens in samples for word in tokens}),
+        "a document has over 100 tokens": any(len(tokens) > 100 for _, tokens in samples),
+    }
+
+
+def test_length_and_seed(student, rng):
+    """Documents can be long, and other seeds are obeyed.
+
+    Only the stop word ends a document, and it is not kept. Seed one generator per call.
+    """
+    stop, word = known = words(rng, 2)
+    seed = rng.randrange(10**6)
+    # A document passes 100 tokens with probability 0.6, so all 20 fall short once in 10**8.
+    slow = {"x": 0.0}, {"x": logs(**{word: 0.995, stop: 0.005})}
+    expected = {"words": [word], "a document has over 100 tokens": True}
+    student.agrees(long_documents, *slow, stop, 20, seed, expected=expected)
+    arguments = *model(rng, 3, [*known, "."]), stop, 60
+    with student.unchanged():
+        student.agrees(seeding, SAMPLER, arguments, seed, expected=WELL_SEEDED)
+
+
+@pytest.mark.weight(2)
+def test_distribution(student, rng):
+    """Documents come up as often as another model says.
+
+    The first draw can be the stop word. Each class has its own chance of stopping.
+    """
+    labels, (stop, *known) = words(rng, 3), words(rng, 3)
+    priors = dict(zip(labels, [0.1, 0.65, 0.25], strict=True))
+    table, wanted = {}, {}
+    for label, ends in zip(labels, [0.5, 0.35, 0.9], strict=True):
+        usual, rare = rng.sample(known, 2)
+        row = {usual: 0.9 * (1 - ends), stop: ends, rare: 0.1 * (1 - ends)}
+        table[label] = logs(**row)
+        for tokens in ([], [usual], [rare], [usual, usual]):
+            chance = prod(row[word] for word in [*tokens, stop])
+            wanted[" ".join([f"{label}:", *tokens])] = priors[label] * chance
+    wanted[OTHER] = 1 - sum(wanted.values())
+    arguments = logs(**priors), table, stop, DRAWS, rng.randrange(10**6)
+    student.agrees(shares, SAMPLER, arguments, wanted, expected=wanted)

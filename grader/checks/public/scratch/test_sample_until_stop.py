@@ -1,0 +1,28 @@
+from probes.scratch import DRAWS, OTHER, STOPPING, WELL_SEEDED, seeding, shares
+
+SAMPLER = "sample_until_stop"
+
+
+def test_stop_word(student):
+    """The stop word is not kept, and there are `count` documents."""
+    model = {"pos": 0.0}, {"pos": {".": 0.0}}
+    student.agrees(SAMPLER, *model, ".", 2, 1, expected=[("pos", []), ("pos", [])])
+    student.agrees(SAMPLER, *model, ".", 0, 1, expected=[])
+
+
+def test_seed(student):
+    """The seed decides the draws, and the model stays unchanged."""
+    with student.unchanged():
+        student.agrees(seeding, SAMPLER, (*STOPPING, "END", 60), 0, expected=WELL_SEEDED)
+
+
+def test_distribution(student):
+    """A document comes up with the probability of its class, its words and then the stop word."""
+    wanted = {
+        "pos:": 0.8 * 0.3,
+        "pos: fun": 0.8 * 0.7 * 0.3,
+        "neg:": 0.2 * 0.8,
+        "neg: dull": 0.2 * 0.2 * 0.8,
+        OTHER: 0.8 * 0.7**2 + 0.2 * 0.2**2,
+    }
+    student.agrees(shares, SAMPLER, (*STOPPING, "END", DRAWS, 1), wanted, expected=wanted)
