@@ -59,7 +59,7 @@ def test_the_github_template(small_kit, tmp_path):
     variables = PATH | {"GITHUB_STEP_SUMMARY": str(tmp_path / "summary")}
     log = run("bash", "-ec", command, cwd=repository, env=variables, status=1).stdout
     obeyed = re.sub(r"(?ms)^::stop-commands::(\w+)$.*^::\1::$", "", log)
-    first, second = re.findall(r"(?m)^\s*::.*", obeyed)
+    first, second = re.findall(r"(?m)^ *::.*", obeyed)
     assert first.startswith("::error file=core.py,line=7,title=word_features%3A Presence")
     assert "line=15" in second and "100%25%0A::error::x ## [y]" in second
     summary = (tmp_path / "summary").read_text("utf-8")
