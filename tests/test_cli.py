@@ -117,7 +117,9 @@ def test_init_gives_a_fresh_seed(small_kit):
 
 
 def test_pytest_runs_the_same_checks(small_kit, tmp_path):
-    write(tmp_path, {"hw.py": PRESENCE, "conftest.py": "1 / 0", "pytest.ini": "[pytest]\naddopts=-Z"})
+    write(
+        tmp_path, {"hw.py": PRESENCE, "conftest.py": "1 / 0", "pytest.ini": "[pytest]\naddopts=-Z"}
+    )
     command = [sys.executable, "-m", "pytest", "grader/checks", "--submission", tmp_path]
     text = run(*command, *UNCONFINED, cwd=small_kit, status=1).stdout
     assert "hw.py: 89/100" in text and "Presence instead of count" in text and "6 failed" in text

@@ -149,6 +149,6 @@ class Examiner:
             attempt.fail(failure)
         except (AssertionError, pytest.fail.Exception, pytest.skip.Exception) as error:
             reason = str(error).partition("\nassert ")[0][:1500]
-            attempt.fail(Failure("failed", reason, ["assertion"]))
+            attempt.fail(Failure("failed", reason, ["assertion", reason.split()[:5]]))
         attempt.stand_ins = sorted(program.called_back & program.stand_ins.keys())
         return student

@@ -1,0 +1,119 @@
+"""Runs the kit's own check files directly on a student's definitions, as other graders would.
+
+It stands in for the parts of bayeslab that the check files import, so the other graders pay for
+none of our code, and load the reviews and the expected values in the fastest way, from pickles.
+"""
+
+import copy
+import importlib.util
+import inspect
+import os
+import pickle
+import random
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+DATA = Path(os.environ["BENCHMARK_DATA"])
+NOT_GIVEN: Any = object()
+
+
+@cache
+def stored(name: str) -> Any:
+    return pickle.loads((DATA / f"{name}.pickle").read_bytes())
+
+
+def same(expected: Any, got: Any) -> bool:
+    import numpy
+
+    if isinstance(expected, dict):
+        return got == expected or (
+            set(got) == set(expected) and all(same(v, got[k]) for k, v in expected.items())
+        )
+    if isinstance(expected, list):
+        return len(got) == len(expected) and all(map(same, expected, got))
+    if hasattr(expected, "toarray"):
+        return got.shape == expected.shape and numpy.allclose(expected.toarray(), got.toarray())
+    if got == expected:
+        return True
+    return isinstance(expected, float) and numpy.allclose(expected, got, atol=1e-5)
+
+
+class Student:
+    def __init__(self, names: dict[str, Any], check: str, compare: bool = True) -> None:
+        self.names, self.compare = names, compare
+        self.answers = iter(stored("checks")[check]["answers"])
+        self.watched = False
+
+    def __getattr__(self, name: str) -> Any:
+        return self.names[name]
+
+    def reference(self, *args: Any, **kwargs: Any) -> Any:
+        return next(self.answers)
+
+    def agrees(self, probe: Any, *args: Any, expected: Any = NOT_GIVEN, **kwargs: Any) -> Any:
+        expected = self.reference() if expected is NOT_GIVEN else expected
+        before = copy.deepcopy(args) if self.watched else args
+        got = self.names[probe](*args) if isinstance(probe, str) else probe(self, *args, **kwargs)
+        assert not self.compare or (same(expected, got) and before == args)
+        return got
+
+    @contextmanager
+    def unchanged(self) -> Iterator[None]:
+        self.watched = self.compare
+        yield
+        self.watched = False
+
+    @contextmanager
+    def watching(self) -> Iterator[set[str]]:
+        yield {"MultinomialNB"} & self.names.keys()
+
+    def note(self, text: str) -> None:
+        pass
+
+
+def generator(check: str) -> random.Random:
+    return random.Random(stored("checks")[check]["seed"])
+
+
+def install(*, without_pytest: bool) -> None:
+    def unmarked(function: Callable[..., Any]) -> Callable[..., Any]:
+        return function
+
+    modules: dict[str, Any] = sys.modules
+    modules["bayeslab.grading.student"] = SimpleNamespace(Student=Student)
+    modules["bayeslab.corpora"] = SimpleNamespace(
+        movie_reviews=lambda s="all": stored("reviews")[s]
+    )
+    if without_pytest:
+        marks = SimpleNamespace(slow=unmarked, weight=lambda weight: unmarked)
+        modules["pytest"] = SimpleNamespace(mark=marks, fixture=unmarked)
+    sys.path.append(str(DATA / "kit/grader/checks"))
+
+
+@cache
+def _module(task: str, side: str) -> Any:
+    install(without_pytest=True)
+    path = DATA / f"kit/grader/checks/{side}/core/test_{task}.py"
+    specification: Any = importlib.util.spec_from_file_location(f"{side}_{task}", path)
+    module = importlib.util.module_from_spec(specification)
+    specification.loader.exec_module(module)
+    return module
+
+
+def run(check: str, names: dict[str, Any], compare: bool = True) -> None:
+    task, side, name = check.split(".")
+    module = _module(task, side)
+    fixtures = {"student": Student(names, check, compare), "rng": generator(check)}
+
+    def call(function: Callable[..., Any]) -> Any:
+        wanted = inspect.signature(function).parameters
+        return function(
+            *(fixtures[n] if n in fixtures else call(getattr(module, n)) for n in wanted)
+        )
+
+    call(getattr(module, f"test_{name}"))

@@ -1,0 +1,157 @@
+"""Each grader in its best set-up: what to write beforehand, what to time, and its scores.
+
+Every function gets an empty folder and the submissions, keeps all cores busy, and returns the
+commands to time with a function that reads the total of the scores afterwards.
+"""
+
+import csv
+import json
+import os
+import re
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from measure import Command
+from workload import BAYESLAB, notebook
+
+Prepared = tuple[list[Command], Callable[[], float]]
+CORES = len(os.sched_getaffinity(0))
+
+_OTTER_LOOP = """
+import sys
+from otter.api import grade_submission
+for path in sys.argv[1:]:
+    print("SCORE", grade_submission(path, "autograder.zip", quiet=True).total, flush=True)
+"""
+_CONFTEST = """
+import os, runpy, pytest, direct
+direct.install(without_pytest=False)
+def name(item):
+    return f"{item.path.stem[5:]}.{item.path.parent.parent.name}.{item.name[5:]}"
+@pytest.fixture(scope="session")
+def names():
+    return runpy.run_path(os.environ["SUBMISSION"])
+@pytest.fixture
+def student(names, request):
+    return direct.Student(names, name(request.node))
+@pytest.fixture
+def rng(request):
+    return direct.generator(name(request.node))
+def pytest_runtest_makereport(item, call):
+    if call.when == "call" and not call.excinfo:
+        os.write(1, b"\\nSCORE %d\\n" % direct.stored("checks")[name(item)]["points"])
+"""
+_FLOOR_LOOP = """
+import gc, runpy, sys, direct, sklearn.naive_bayes
+for number, path in enumerate(sys.argv[1:]):
+    names = runpy.run_path(path)
+    for check, described in direct.stored("checks").items():
+        direct.run(check, names, compare=False)
+        print("SCORE", described["points"])
+    if number == 0:
+        gc.freeze()
+"""
+
+
+def _data() -> Path:
+    return Path(os.environ["BENCHMARK_DATA"])
+
+
+def _points() -> dict[str, int]:
+    points: dict[str, int] = json.loads((_data() / "checks.json").read_text())
+    return points
+
+
+def _shares(folder: Path, sources: list[str], suffix: str) -> list[list[str]]:
+    """Write the submissions, and deal them out to the cores."""
+    (folder / "class").mkdir()
+    names = [f"class/s{i}{suffix}" for i in range(len(sources))]
+    for name, source in zip(names, sources, strict=True):
+        (folder / name).write_text(source if suffix == ".py" else notebook([{"source": source}]))
+    return [names[core::CORES] for core in range(min(CORES, len(names)))]
+
+
+def _logged(folder: Path) -> Callable[[], float]:
+    return lambda: sum(map(float, re.findall(r"SCORE ([\d.]+)", (folder / "log.txt").read_text())))
+
+
+def _column(paths: list[Path]) -> float:
+    tables = (csv.DictReader(path.read_text("utf-8").splitlines()) for path in paths)
+    return sum(float(row["score"] or 0) for table in tables for row in table)
+
+
+def bayeslab(folder: Path, sources: list[str]) -> Prepared:
+    _shares(folder, sources, ".ipynb")
+    kit: Command = ["--kit", _data() / "kit"]
+    if len(sources) == 1:
+        grade: Command = [BAYESLAB, "grade", "class/s0.ipynb", "--json", *kit]
+        return [grade], lambda: float(json.loads((folder / "log.txt").read_text())["score"])
+    grade = [BAYESLAB, "grade-class", "class", "--out", "out", *kit]
+    return [grade], lambda: _column([folder / "out/grades.csv"])
+
+
+def otter(folder: Path, sources: list[str]) -> Prepared:
+    (folder / "tests").mkdir()
+    lines = ["from otter.test_files import test_case", "OK_FORMAT = False", "name = 'core'"]
+    for number, (check, points) in enumerate(_points().items()):
+        lines += [f"@test_case(points={points})", f"def test_{number}(env):"]
+        lines.append(f"    import direct; direct.run({check!r}, env)")
+    (folder / "tests/core.py").write_text("\n".join(lines))
+    _run(folder, "otter", "generate", "-t", "tests", "-o", "autograder.zip")
+    shares = _shares(folder, sources, ".ipynb")
+    return [["python", "-c", _OTTER_LOOP, *share] for share in shares], _logged(folder)
+
+
+def nbgrader(folder: Path, sources: list[str]) -> Prepared:
+    """A course folder per core, since they would wait for each other on one database."""
+
+    def cell(name: str, source: str, **kind: Any) -> dict[str, Any]:
+        fields = {"grade": False, "solution": False, "locked": False, "task": False}
+        marks = fields | kind | {"grade_id": name.replace(".", "-"), "schema_version": 3}
+        return {"source": source, "metadata": {"nbgrader": marks}}
+
+    tests = [
+        cell(c, f"import direct; direct.run({c!r}, globals())", grade=True, locked=True, points=p)
+        for c, p in _points().items()
+    ]
+    courses = [folder / f"course{core}" for core in range(min(CORES, len(sources)))]
+    for core, course in enumerate(courses):
+        files = {f"submitted/s{i}": source for i, source in enumerate(sources[core::CORES])}
+        for place, source in ({"source": "pass"} | files).items():
+            (course / place / "hw").mkdir(parents=True)
+            cells = [cell("work", source, solution=True), *tests]
+            (course / place / "hw/hw.ipynb").write_text(notebook(cells))
+        _run(course, "nbgrader", "generate_assignment", "hw")
+
+    def total() -> float:
+        for course in courses:
+            _run(course, "nbgrader", "export", "--to", "grades.csv")
+        return _column([course / "grades.csv" for course in courses])
+
+    return [["env", "-C", c, "nbgrader", "autograde", "hw", "--force"] for c in courses], total
+
+
+def pytest(folder: Path, sources: list[str]) -> Prepared:
+    (folder / "direct_fixtures.py").write_text(_CONFTEST)
+    files = sorted(
+        {f"{side}/core/test_{task}.py" for task, side, _ in (c.split(".") for c in _points())}
+    )
+    options = (
+        "-qs -p direct_fixtures --noconftest --import-mode=importlib --disable-plugin-autoload --tb=no"
+    )
+    checks = " ".join(str(_data() / "kit/grader/checks" / file) for file in files)
+    loop = f'for s in "$@"; do SUBMISSION=$s python -m pytest {options} {checks}; done'
+    shares = _shares(folder, sources, ".py")
+    return [["bash", "-c", loop, "-", *share] for share in shares], _logged(folder)
+
+
+def floor(folder: Path, sources: list[str]) -> Prepared:
+    """The checks' calls and no more, in one warm process per core: no isolation, no comparing."""
+    shares = _shares(folder, sources, ".py")
+    return [["python", "-c", _FLOOR_LOOP, *share] for share in shares], _logged(folder)
+
+
+def _run(folder: Path, *command: str) -> None:
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
