@@ -1,0 +1,66 @@
+"""Probes and inputs for the features part."""
+
+from random import Random
+from typing import Any
+
+from bayeslab.grading.difference import show
+from bayeslab.grading.failure import Failure
+from bayeslab.grading.student import Student
+
+LARGEST_VALUE = 1_000_000
+
+
+def folds(student: Student, items: list[Any], labels: list[str], k: int) -> list[Any]:
+    """What the classifier is given for each fold: training items, their labels, test items."""
+    calls = []
+
+    def classify(train_items: Any, train_labels: Any, test_items: Any) -> list[str]:
+        calls.append([train_items, train_labels, test_items])
+        return [labels[0]] * len(test_items)
+
+    student.cross_validate(classify, items, labels, k)
+    return calls
+
+
+def accuracies(student: Student, items: list[str], labels: list[str], k: int) -> Any:
+    """Cross-validate a classifier whose guess for an item is the item itself."""
+
+    def guess_the_item(train_items: Any, train_labels: Any, test_items: Any) -> list[str]:
+        return list(test_items)
+
+    return student.cross_validate(guess_the_item, items, labels, k)
+
+
+def usable_features(student: Student, tokens: list[str]) -> dict[str, float]:
+    """The student's open features. The check fails if a classifier could not use them."""
+    features = student.open_features(tokens)
+    if problem := _objection(features, most=100 + 10 * len(tokens)):
+        raise Failure("failed", f"open_features({show(tokens)}) {problem}.", ["unusable"])
+    return dict(features)
+
+
+def _objection(features: Any, most: int) -> str | None:
+    if not isinstance(features, dict):
+        return f"must return a dictionary, not {show(features)}"
+    if len(features) > most:
+        return f"has {len(features):,} features, and the limit for this review is {most:,}"
+    for name, value in features.items():
+        if type(name) is not str:
+            return f"has the name {show(name)}, which is not a string"
+        if type(value) not in (float, int, bool) or not 0 <= value <= LARGEST_VALUE:
+            return f"gives {show(name)} the value {show(value)}, not one of 0 to {LARGEST_VALUE:,}"
+    return None
+
+
+def made_up(rng: Random, count: int) -> list[str]:
+    """Distinct words of four to six letters."""
+    found: dict[str, None] = {}
+    while len(found) < count:
+        found["".join(rng.choices("abcdefghijklmnopqrstuvwxyz", k=rng.randint(4, 6)))] = None
+    return list(found)
+
+
+def texts(rng: Random, words: list[str], count: int, longest: int = 10) -> list[list[str]]:
+    """Documents in which the earlier words are the commoner."""
+    weights = [1 / rank for rank in range(1, len(words) + 1)]
+    return [rng.choices(words, weights, k=rng.randint(2, longest)) for _ in range(count)]

@@ -1,0 +1,49 @@
+LEXICON = {"fun", "wild"}, {"dull", "wild"}
+
+
+def counts(student, text, good, bad):
+    expected = {"LEX_pos": good, "LEX_neg": bad}
+    student.agrees("lexicon_features", text.split(), *LEXICON, expected=expected)
+
+
+def votes(student, text, label):
+    student.agrees("lexicon_vote", text.split(), *LEXICON, expected=label)
+
+
+def test_counts(student):
+    """Every occurrence of a listed word counts."""
+    counts(student, "fun but dull", 1, 1)
+    counts(student, "fun fun dull", 2, 1)
+
+
+def test_lookup(student):
+    """Case is ignored, and a word in both lists counts in both."""
+    counts(student, "wild", 1, 1)
+    counts(student, "Fun DULL", 1, 1)
+
+
+def test_negated_words(student):
+    """A word marked NOT_ counts for the opposite side only."""
+    counts(student, "NOT_fun dull fun", 1, 2)
+    counts(student, "NOT_Dull dull fun", 2, 1)
+
+
+def test_zero_counts(student):
+    """Both names are there even if nothing matches, and the arguments are left unchanged."""
+    with student.unchanged():
+        counts(student, "", 0, 0)
+        counts(student, "a funny Film", 0, 0)
+
+
+def test_vote(student):
+    """The side with more tokens wins."""
+    votes(student, "fun", "pos")
+    votes(student, "dull", "neg")
+    votes(student, "NOT_dull", "pos")
+
+
+def test_tie(student):
+    """A tie is negative, and a lead of one is enough for positive."""
+    votes(student, "", "neg")
+    votes(student, "fun dull", "neg")
+    votes(student, "fun dull fun", "pos")
