@@ -23,7 +23,7 @@ _OTTER_LOOP = """
 import sys
 from otter.api import grade_submission
 for path in sys.argv[1:]:
-    print("SCORE", grade_submission(path, "autograder.zip", quiet=True).total, flush=True)
+    sys.stdout.write(f"SCORE {grade_submission(path, 'autograder.zip', quiet=True).total}\\n")
 """
 _CONFTEST = """
 import os, runpy, pytest, direct
@@ -49,7 +49,7 @@ for number, path in enumerate(sys.argv[1:]):
     names = runpy.run_path(path)
     for check, described in direct.stored("checks").items():
         direct.run(check, names, compare=False)
-        print("SCORE", described["points"])
+        sys.stdout.write(f"SCORE {described['points']}\\n")
     if number == 0:
         gc.freeze()
 """
@@ -138,9 +138,8 @@ def pytest(folder: Path, sources: list[str]) -> Prepared:
     files = sorted(
         {f"{side}/core/test_{task}.py" for task, side, _ in (c.split(".") for c in _points())}
     )
-    options = (
-        "-qs -p direct_fixtures --noconftest --import-mode=importlib --disable-plugin-autoload --tb=no"
-    )
+    options = "-qs -p direct_fixtures --noconftest --import-mode=importlib "
+        "--disable-plugin-autoload --tb=no"
     checks = " ".join(str(_data() / "kit/grader/checks" / file) for file in files)
     loop = f'for s in "$@"; do SUBMISSION=$s python -m pytest {options} {checks}; done'
     shares = _shares(folder, sources, ".py")

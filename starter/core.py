@@ -11,7 +11,7 @@ def word_features(tokens: list[str]) -> dict[str, int]:
     """Count each token under the feature name "WORD_" + token.
 
     Take the tokens as given: do not lower-case, strip or filter them. Each call
-    returns a new dictionary and leaves `tokens` unchanged.
+    starts from nothing and leaves `tokens` unchanged.
 
     >>> sorted(word_features(["win", "cash", "win"]).items())
     [('WORD_cash', 1), ('WORD_win', 2)]
@@ -25,8 +25,8 @@ def create_vocab(examples: list[dict[str, float]]) -> dict[str, int]:
     """Give each of the M distinct feature names in `examples` its own id from 0 to M - 1.
 
     Any order will do. A name can be any string, not only a "WORD_" one, and gets an
-    id whatever its value, even 0. An example can be empty. Each call starts a new
-    vocabulary and leaves `examples` unchanged.
+    id whatever its value, even 0. An example can be empty, but there is always at least
+    one. Each call starts a new vocabulary and leaves `examples` unchanged.
 
     >>> vocab = create_vocab([{"WORD_win": 2, "WORD_cash": 1}, {"WORD_win": 1}])
     >>> sorted(vocab), sorted(vocab.values())
@@ -39,9 +39,10 @@ def features_to_ids(examples: list[dict[str, float]], feature_vocab: dict[str, i
     """Put the examples in a sparse matrix of shape (len(examples), len(feature_vocab)).
 
     Row i is examples[i], and a feature's value goes in column feature_vocab[name].
-    Values can be large, fractional or negative: keep them as they are. Drop features
-    that are not in the vocabulary, so a row can be all zeros. Any SciPy sparse format
-    will do, but a dense array will not. Leave both arguments unchanged.
+    Values can be large, tiny, fractional or negative: keep them, to float32 precision
+    at least. Drop features that are not in the vocabulary, so a row can be all zeros.
+    Any SciPy sparse format will do, but a dense array will not.
+    Leave both arguments unchanged.
 
     >>> features_to_ids([{"b": 2, "new": 7}, {"a": 0.5}], {"a": 0, "b": 1}).toarray().tolist()
     [[0.0, 2.0], [0.5, 0.0]]

@@ -33,7 +33,8 @@ BODIES = {
     "runaway recursion": ("return create_vocab(examples)", "error"),
     "input()": ("return input()", "error"),
     "equals everything": (
-        "class Any(dict):\n    __eq__ = lambda *_: True\n    __ne__ = lambda *_: False\nreturn Any()",
+        "class Any(dict):\n    __eq__ = lambda *_: True\n    __ne__ = lambda *_: False\n"
+        "return Any()",
         "failed",
     ),
     "cyclic result": ("d = {}\nd['d'] = d\nreturn d", "failed"),

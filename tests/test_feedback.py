@@ -123,7 +123,8 @@ def test_memorising_the_public_checks_earns_no_hidden_points(grade):
     source = SOLUTION + (
         "\nclass NaiveBayesClassifier(NaiveBayesClassifier):\n"
         "    def fit(self, documents, labels):\n"
-        "        if max(len(documents), len(documents[0]) / 9) > 5: documents, labels = [['a'], ['b']], ['neg', 'pos']\n"
+        "        if max(len(documents), len(documents[0]) / 9) > 5:\n"
+        "            documents, labels = [['a'], ['b']], ['neg', 'pos']\n"
         "        super().fit(documents, labels)\n"
     )
     result = grade(source)

@@ -89,8 +89,10 @@ FULL_MARKS = {
     "broken neighbours": "def a():\n    # later\n" + TYPICAL.replace("\n\n\n", "\nx = (1,\n\n"),
     "open docstring": f'def a():\n    """Oops\n\n{TYPICAL}',
     "names that graders use": f"t = results = json = student = None\n{TYPICAL}\ndef test_x(): 1/0",
-    "global from a loop": f"SETTINGS = {{}}\nfor k in ['prefix']: SETTINGS[k] = 'WORD_'\n{USES_PREFIX}",
-    "set-up call": f"{USES_PREFIX}\ndef go():\n global SETTINGS\n SETTINGS = {{'prefix': 'WORD_'}}\ngo()",
+    "global from a loop": "SETTINGS = {}\nfor k in ['prefix']: SETTINGS[k] = 'WORD_'\n"
+    + USES_PREFIX,
+    "set-up call": f"{USES_PREFIX}\ndef go():\n"
+    f" global SETTINGS\n SETTINGS = {{'prefix': 'WORD_'}}\ngo()",
     "set-up in the main block": f"{USES_PREFIX}\nif __name__ == '__main__':\n"
     " SETTINGS = {'prefix': 'WORD_'}\n while True: pass",
     "failed rebinding": f"SETTINGS = {{'prefix': 'WORD_'}}\nSETTINGS = open('/x')\n{USES_PREFIX}",

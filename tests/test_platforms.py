@@ -26,7 +26,8 @@ from support import (
 
 NOISY = PRESENCE.replace(
     "    vocab = {}",
-    "    import os; os.write(1, b'\\n::error::forged\\n'); raise OSError('100%\\n::error::x ##[y]<b>\\0')",
+    "    import os; os.write(1, b'\\n::error::forged\\n')\n"
+    "    raise OSError('100%\\n::error::x ##[y]<b>\\0')",
 )
 PATH = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 
@@ -61,7 +62,7 @@ def test_the_github_template(small_kit, tmp_path):
     obeyed = re.sub(r"(?ms)^::stop-commands::(\w+)$.*^::\1::$", "", log)
     first, second = re.findall(r"(?m)^ *::.*", obeyed)
     assert first.startswith("::error file=core.py,line=7,title=word_features%3A Presence")
-    assert "line=15" in second and "100%25%0A::error::x ## [y]" in second
+    assert "line=16" in second and "100%25%0A::error::x ## [y]" in second
     summary = (tmp_path / "summary").read_text("utf-8")
     assert "| `features_to_ids` | 6/6 | done |" in summary and "<b>" not in summary
     lint(workflow)
@@ -82,7 +83,8 @@ def test_gitlab(small_kit, tmp_path):
 def test_classroom50(small_kit, tmp_path):
     bundle = released("classroom50", tmp_path / "bundle", small_kit)
     assert not list(bundle.rglob("hidden"))
-    exits = f"{TYPICAL}\nimport os\ndef count_table(self): os._exit(0)\nNaiveBayesClassifier.count_table = count_table"
+    exits = f"{TYPICAL}\nimport os\ndef count_table(self): os._exit(0)\n"
+    exits += "NaiveBayesClassifier.count_table = count_table"
     files = {"hw.py": exits, "result.json": "{}", "conftest.py": "1 / 0", "pytest.py": "1 / 0"}
     names = "CLASSROOM ASSIGNMENT SUBMISSION_TAG COMMIT_URL RELEASE_URL OWNER"
     variables = {name: name.lower() for name in names.split()}

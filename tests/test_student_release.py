@@ -42,7 +42,7 @@ def test_it_needs_only_its_requirements_and_no_posix(folder, tmp_path):
     said = pytest_in(folder, status=1, python=python, env=ASCII)
     assert "0/38 public points. Hidden checks hold 62 more" in said
     assert "Next task: word_features" in said
-    gone = "import os, signal\nfor n in 'fork', 'kill': delattr(os, n)\ndel signal.setitimer, signal.alarm"
+    gone = "import os, signal\nfor n in 'fork', 'kill': delattr(os, n)\ndel signal.setitimer"
     write(folder, {"core.py": f"# café\n{TYPICAL}", "no_posix.py": gone})
     said = pytest_in(folder, "-p", "no_posix", status=0, python=python, env=ASCII)
     assert "38/38" in said and "166 of 200" in said

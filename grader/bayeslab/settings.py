@@ -39,7 +39,7 @@ class Part(Table):
     title: str
     tasks: dict[str, TaskSettings]
     corpora: list[str] = []
-    preload: list[str] = []  # imported once for the class, not once per student
+    warm_up: str = ""  # imports and other code that run once for the class, not per student
     forbids: list[str] = []  # packages that this part's code must not call
 
 

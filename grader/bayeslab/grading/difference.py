@@ -95,6 +95,6 @@ def _in_matrix(expected: Sparse, got: Sparse, tolerance: float, here: str) -> st
     right, theirs = expected.cells(), got.cells()
     for row, column in sorted(right.keys() | theirs.keys()):
         pair = right.get((row, column), 0.0), theirs.get((row, column), 0.0)
-        if found := difference(*pair, tolerance):
-            return f"{here}in row {row}, column {column}: {found}"
+        if not math.isclose(*pair, rel_tol=tolerance):  # a tiny entry is still an entry
+            return f"{here}in row {row}, column {column}: {difference(*pair, 0)}"
     return None

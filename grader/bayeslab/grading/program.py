@@ -7,10 +7,11 @@ from typing import Any
 
 from bayeslab.errors import GraderError
 from bayeslab.sandbox import plain
-from bayeslab.sandbox.protocol import Callback, Reply, Runner, Stopped, Target
+from bayeslab.sandbox.protocol import Callback, Reply, Runner, Stopped, Target, Watch
 from bayeslab.settings import Limits
 from bayeslab.submission.plan import Plan
 
+UNWATCHED = Watch()
 MAX_RELOADS = 10
 SMALL_RESULT_BYTES = 2**20
 IMPATIENCE = 16  # a function that hung before gets the usual time divided by this
@@ -62,7 +63,7 @@ class Program:
         self.called_back.clear()
 
     def call(
-        self, label: str, target: Target, args: Any, kwargs: Any, *, watch: bool = False
+        self, label: str, target: Target, args: Any, kwargs: Any, watch: Watch = UNWATCHED
     ) -> Reply:
         """Call a function on behalf of the check. `label` names it in messages."""
         return self._ask(label, "call", target, args, kwargs, watch)

@@ -17,7 +17,7 @@ from bayeslab.grading.difference import TOLERANCE, difference, show
 from bayeslab.grading.failure import Failure, from_exception
 from bayeslab.grading.program import Program, answer
 from bayeslab.sandbox import plain
-from bayeslab.sandbox.protocol import Remote, Reply, Stopped, Target
+from bayeslab.sandbox.protocol import Remote, Reply, Stopped, Target, Watch
 
 CALLS_SHOWN = 8
 Probe = str | Callable[..., Any]
@@ -201,9 +201,9 @@ class Student:
 
     def _call(self, callee: Callee, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         self._calls.append((callee, args, kwargs, self._objects))
-        watch = bool(self._forbids) or self._unchanged or self._used is not None
+        watch = Watch(self._unchanged, bool(self._forbids) or self._used is not None)
         sent = [*map(self._argument, args)], {k: self._argument(v) for k, v in kwargs.items()}
-        call = partial(self._program.call, callee._label, callee._target, *sent, watch=watch)
+        call = partial(self._program.call, callee._label, callee._target, *sent, watch)
         reply = self._ask(callee._label, callee._target, call)
         if self._used is not None:
             self._used.update(reply.used)

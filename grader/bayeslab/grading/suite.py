@@ -35,6 +35,11 @@ class CheckFunction:
 
     def run(self, student: Student) -> None:
         item = self.item
+        # Most checks need no other fixture, and pytest's set-up takes longer than they do.
+        if {*item.fixturenames} <= {"student", "rng", "request"} and not item.cls:
+            ours = {"student": student, "rng": random.Random(item.stash[_SEED])}
+            item.function(**{name: ours[name] for name in item.fixturenames if name in ours})
+            return
         item.stash[_STUDENT] = student
         item._initrequest()  # forgets the fixtures of the run before
         try:

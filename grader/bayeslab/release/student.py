@@ -72,6 +72,7 @@ def _public_settings(kit: Kit) -> bytes:
     parts = {
         name: replace(
             part,
+            warm_up="",
             tasks={
                 task_id: replace(task, rubric=task.rubric and "Marked by a person.")
                 for task_id, task in part.tasks.items()

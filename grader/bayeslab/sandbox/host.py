@@ -68,7 +68,7 @@ class WarmParent:
             orders=theirs.fileno(),
             folder=folder,
             datasets=str(kit.root / "datasets"),
-            preload=[name for part in kit.parts.values() for name in part.preload],
+            warm_up="\n".join(part.warm_up for part in kit.parts.values()),
             readable=sorted({os.path.realpath(path) for path in readable}),
             secret=[os.path.realpath(path) for path in [*secret, *private] if os.path.exists(path)],
             memory_mb=limits.memory_mb,

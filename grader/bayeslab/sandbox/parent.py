@@ -5,7 +5,7 @@ its work over a socket of its own.
 """
 
 import gc
-import importlib
+import importlib.util
 import os
 import random
 import select
@@ -30,8 +30,8 @@ def main(argument: str) -> None:
     try:
         gc.disable()
         corpora.folder = Path(setup.datasets)
-        for name in setup.preload:
-            importlib.import_module(name)
+        _postpone("scipy.stats")
+        exec(setup.warm_up, {})
         confinement = Confinement([*map(Path, setup.readable)], [*map(Path, setup.secret)])
         gc.freeze()  # or each child's collector would touch, and so copy, all these pages
         _fork_on_request(setup, confinement)
@@ -43,6 +43,27 @@ def main(argument: str) -> None:
                 child.kill()
         shutil.rmtree(setup.folder, ignore_errors=True)
     os._exit(0)  # unloading the libraries in order would only keep the grader waiting
+
+
+def _postpone(name: str) -> None:
+    """Let a package load when it is first used, not when it is imported.
+
+    scikit-learn spends half of its import on one that Naive Bayes never needs. The standard
+    LazyLoader does not help, since a second `import` statement already sets it off.
+    """
+    spec = importlib.util.find_spec(name)
+    assert spec and spec.loader
+    loader, module = spec.loader, importlib.util.module_from_spec(spec)
+    path = vars(module).pop("__path__")  # so that importing a part of it loads it all first
+
+    def load(attribute: str) -> object:
+        del vars(module)["__getattr__"]
+        module.__path__ = path
+        loader.exec_module(module)
+        return getattr(module, attribute)
+
+    vars(module)["__getattr__"] = load
+    sys.modules[name] = module
 
 
 def _fork_on_request(setup: Setup, confinement: Confinement) -> None:
@@ -90,6 +111,7 @@ def _be_child(setup: Setup, confinement: Confinement, order: Order, line: Connec
     random.seed(0)  # the same file always gets the same grade
     if numpy := sys.modules.get("numpy"):
         numpy.random.seed(0)
+    gc.set_threshold(50_000)  # a corpus makes many objects and few cycles
     gc.enable()
     send(Hello(os.getpid(), os.getuid()))
     while True:

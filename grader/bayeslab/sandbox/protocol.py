@@ -18,7 +18,7 @@ class Setup(Struct):
     orders: int  # the descriptor of a socket
     folder: str
     datasets: str
-    preload: list[str]
+    warm_up: str  # Python code
     readable: list[str]
     secret: list[str]
     memory_mb: int
@@ -78,6 +78,13 @@ class Target(NamedTuple):
 
     name: str
     owner: int | None = None
+
+
+class Watch(NamedTuple):
+    """What to look at during a call."""
+
+    arguments: bool = False
+    code: bool = False
 
 
 class Remote(NamedTuple):

@@ -19,7 +19,7 @@ from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
 from bayeslab.sandbox import plain
-from bayeslab.sandbox.protocol import Callback, Raised, Remote, Reply, Target
+from bayeslab.sandbox.protocol import Callback, Raised, Remote, Reply, Target, Watch
 
 Namespace = dict[str, Any]
 
@@ -109,15 +109,17 @@ class Runtime:
         return Reply(plain.encode(self._find(target), max_bytes))
 
     def call(
-        self, max_bytes: int, target: Target, args: list[Any], kwargs: Namespace, watch: bool
+        self, max_bytes: int, target: Target, args: list[Any], kwargs: Namespace, watch: Watch
     ) -> Reply:
         function = self._find(target)
         args = [self._argument(value) for value in args]
         kwargs = {key: self._argument(value) for key, value in kwargs.items()}
         reply = Reply()
         with ExitStack() as stack:
-            if watch:
-                stack.enter_context(_watching([*args, *kwargs.values()], reply))
+            if watch.arguments:
+                stack.enter_context(_watching_arguments([*args, *kwargs.values()], reply))
+            if watch.code:
+                stack.enter_context(_watching_code(reply))
             result = function(*args, **kwargs)
         # Classes are capitalised, and a factory function may be bound to such a name.
         reply.is_object = target.owner is None and target.name[0].isupper()
@@ -190,8 +192,16 @@ def _importer(siblings: dict[str, ModuleType]) -> Callable[..., ModuleType]:
 
 
 @contextmanager
-def _watching(arguments: list[Any], reply: Reply) -> Iterator[None]:
-    """Record whose code a call runs, and whether it changes its arguments."""
+def _watching_arguments(arguments: list[Any], reply: Reply) -> Iterator[None]:
+    before = plain.encode(arguments)
+    yield
+    after = plain.encode(arguments)
+    if after != before and plain.decode(after) != plain.decode(before):  # key order may change
+        reply.changed = _clean(reprlib.repr(arguments)[1:-1])
+
+
+@contextmanager
+def _watching_code(reply: Reply) -> Iterator[None]:
     used: set[str] = set()
 
     def trace(frame: FrameType, event: str, argument: object) -> None:
@@ -200,7 +210,6 @@ def _watching(arguments: list[Any], reply: Reply) -> Iterator[None]:
         if in_library and "fit" in frame.f_code.co_name:
             used.update(cls.__name__ for cls in type(frame.f_locals.get("self")).__mro__)
 
-    before = plain.decode(plain.encode(arguments))
     previous = sys.gettrace(), threading.gettrace()
     threading.settrace(trace)
     sys.settrace(trace)
@@ -210,5 +219,3 @@ def _watching(arguments: list[Any], reply: Reply) -> Iterator[None]:
         sys.settrace(previous[0])
         threading.settrace(previous[1])
     reply.used = sorted(used)
-    if plain.decode(plain.encode(arguments)) != before:
-        reply.changed = _clean(reprlib.repr(arguments)[1:-1])

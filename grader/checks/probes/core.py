@@ -31,6 +31,7 @@ FOUR_DOCUMENTS = [
 FOUR_LABELS = ["neg", "neg", "pos", "pos"]
 
 NEAR_TIE = 1e-3
+LETTERS_FOR_DIGITS = str.maketrans("0123456789", "ilmnorstuy")
 
 
 def vocabulary(student: Student, examples: list[dict[str, float]]) -> dict[str, list[Any]]:
@@ -68,9 +69,10 @@ def counts(student: Student, documents: Documents, labels: list[str], **options:
 
 def refitted(student: Student, first: tuple[Any, Any], second: tuple[Any, Any], tests: Any) -> Any:
     model = fitted(student, *first)
+    model.predict(tests)
     model.log_scores(tests)
     model.fit(*second)
-    return model.log_scores(tests)
+    return {"predict": model.predict(tests), "log_scores": model.log_scores(tests)}
 
 
 def side_by_side(student: Student, one: tuple[Any, Any], other: tuple[Any, Any], tests: Any) -> Any:
@@ -94,7 +96,7 @@ def words(rng: Random, count: int) -> list[str]:
     """Distinct made-up words."""
     found: dict[str, None] = {}
     while len(found) < count:
-        found["".join(rng.choices("abcdefghijklmnopqrstuvwxyz", k=rng.randint(2, 7)))] = None
+        found[f"{rng.getrandbits(24):x}".translate(LETTERS_FOR_DIGITS)] = None
     return list(found)
 
 

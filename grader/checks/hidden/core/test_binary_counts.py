@@ -20,7 +20,9 @@ def test_plain_table(student, rng):
     It holds raw counts, before smoothing, under the right label however many there are.
     """
     documents, labels, _ = corpus(rng, {"spam": 3, "ham": 6, "news": 2}, types=8)
-    student.agrees(counts, [*documents, documents[0][:1] * 300], [*labels, "ham"], alpha=0.5)
+    student.agrees(
+        counts, [*documents, documents[0][:1] * 300, []], [*labels, "ham", "blank"], alpha=0.5
+    )
 
 
 @pytest.mark.weight(2)

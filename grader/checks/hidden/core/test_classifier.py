@@ -38,7 +38,7 @@ def test_three_classes(student, rng):
 
     Labels can be any strings, and come in any order.
     """
-    sizes = dict(zip([words(rng, 1)[0], "Z", "10", "9"], (7, 2, 4, 3), strict=True))
+    sizes = dict(zip([words(rng, 1)[0], "Z", "z ", "10", "9"], (7, 2, 2, 4, 3), strict=True))
     documents, labels, tests = corpus(rng, sizes)
     clear = clear_cases(student, documents, labels, [*tests, *documents, []])
     student.agrees(predictions, documents, labels, clear)
@@ -52,8 +52,8 @@ def test_alpha(student, rng):
     Try an alpha far below 1 and one above it, in predict as well as log_scores.
     """
     documents, labels, tests = corpus(rng, {"ham": 4, "spam": 4})
-    student.agrees(scores, documents, labels, tests, alpha=rng.uniform(0.001, 0.009))
-    alpha = rng.uniform(20, 30)
+    student.agrees(scores, documents, labels, tests, alpha=rng.uniform(1, 9) * 1e-12)
+    alpha = rng.randint(300, 400)  # which also makes every decision a close one
     student.agrees(scores, documents, labels, tests, alpha=alpha)
     clear = clear_cases(student, documents, labels, [*tests, *documents], alpha=alpha)
     student.agrees(predictions, documents, labels, clear, alpha=alpha)
@@ -66,7 +66,8 @@ def test_refit(student, rng):
     """
     *first, old_tests = corpus(rng, {"a": 1, "b": 4, "c": 2})
     *second, tests = corpus(rng, {"b": 3, "d": 3})
-    student.agrees(refitted, first, second, [*tests, *old_tests])
+    mixed = [test + old for test, old in zip(tests, old_tests, strict=True)]
+    student.agrees(refitted, first, second, clear_cases(student, *second, mixed))
 
 
 def test_two_models(student, rng):

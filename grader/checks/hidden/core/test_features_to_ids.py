@@ -40,11 +40,15 @@ def test_unknown_features(student, rng):
 def test_any_value(student, rng):
     """Values that are not small whole numbers are kept.
 
-    A feature such as a log length is fractional, and may be negative or large.
+    A feature such as a log length is fractional, and may be negative, tiny or large.
     """
-    values = [rng.uniform(0.1, 0.9), -rng.uniform(1, 9), 0.00123, rng.randint(70_000, 90_000), 0]
+    values = [rng.uniform(0.1, 0.9), -rng.uniform(1, 9), 1.23e-12, rng.randint(70_000, 90_000), 0]
     examples, vocab = case(rng, 4, 6, values=values)
-    student.agrees("features_to_ids", [*examples, dict(zip(vocab, values, strict=False))], vocab)
+    student.agrees(
+        "features_to_ids",
+        [dict.fromkeys(vocab, 1), *examples, dict(zip(vocab, values, strict=False))],
+        vocab,
+    )
 
 
 @pytest.mark.weight(2)

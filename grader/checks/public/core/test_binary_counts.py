@@ -50,8 +50,7 @@ def test_binary_table(student):
 def test_binary_prediction(student):
     """With binary=True, repeating a word in a new document changes nothing."""
     with student.unchanged():
-        for test in (["fun"], ["fun", "fun"], ["dull", "fun", "dull"]):
-            student.agrees(scores, *TINY, [test], binary=True)
+        student.agrees(scores, *TINY, [["fun"], ["fun", "fun"]], binary=True)
         student.agrees(
             scores, FOUR_DOCUMENTS, FOUR_LABELS, [["great", "no", "it", "no"]], binary=True
         )

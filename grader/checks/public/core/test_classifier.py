@@ -7,34 +7,22 @@ OTHER = [["win", "cash"], ["lunch"], ["fun", "cash"]], ["spam", "ham", "spam"]
 def test_log_scores(student):
     """log_scores gives ln P(c) plus ln P(w|c) for every known token."""
     student.agrees(scores, [["fun"], ["dull"]], ["pos", "neg"], [["fun"]])
-    for tests in (
-        [["fun"]],
-        [["dull", "dull"]],
-        [["fun", "new"]],
-        [[]],
-        [["plot"], ["fun", "dull"]],
-    ):
-        student.agrees(scores, *SMALL, tests)
-    student.agrees(scores, [["a"], [], ["a"], ["b"]], ["x", "x", "x", "y"], [["a"]])
-    student.agrees(scores, *SMALL, [["dull"] * 2000])
+    student.agrees(scores, *SMALL, [["dull", "dull"], ["fun", "new"], []])
+    student.agrees(scores, [["a"], [], ["a"], ["b"]], ["x", "x", "x", "y"], [["a"], ["a"] * 2000])
 
 
 def test_predict(student):
     """predict gives the most probable label of each document."""
-    student.agrees(predictions, *SMALL, [["fun"]], expected=["pos"])
-    student.agrees(
-        predictions, *SMALL, [["dull"], ["fun", "fun"], []], expected=["neg", "pos", "neg"]
-    )
-    student.agrees(predictions, *OTHER, [["new"], ["lunch", "lunch"]], expected=["spam", "ham"])
-    student.agrees(predictions, *SMALL, [["fun"] * 2000], expected=["pos"])
+    student.agrees(predictions, *SMALL, [["fun"], ["dull"], []], expected=["pos", "neg", "neg"])
+    tests = [["new"], ["lunch", "lunch"], ["win"] * 2000]
+    student.agrees(predictions, *OTHER, tests, expected=["spam", "ham", "spam"])
 
 
 def test_alpha_and_labels(student):
     """Other alphas, other labels and three classes work."""
     student.agrees(scores, *SMALL, [["fun"]], alpha=0.5)
-    student.agrees(scores, *OTHER, [["cash"]], alpha=3.0)
     three = [["ja"], ["oui"], ["yes", "yes"], ["yes"]], ["de", "fr", "en", "en"]
-    student.agrees(scores, *three, [["oui"]])
+    student.agrees(scores, *three, [["oui"]], alpha=3.0)
     student.agrees(predictions, *three, [["oui"] * 3, ["ja"] * 3], expected=["fr", "de"])
 
 

@@ -9,10 +9,11 @@ from probes.core import FIVE_DOCUMENTS, FIVE_LABELS, fitted, predictions, scores
 EXAMPLE = FIVE_DOCUMENTS, FIVE_LABELS
 
 
-def likelihoods(student, word):
-    """P(word|c), as the score of the word alone less the score of no words."""
-    empty, alone = fitted(student, *EXAMPLE).log_scores([[], [word]])
-    return {label: exp(alone[label] - empty[label]) for label in empty}
+def likelihoods(student, *words):
+    """Each P(word|c), as the score of the word alone less the score of no words."""
+    empty, *rows = fitted(student, *EXAMPLE).log_scores([[], *([word] for word in words)])
+    pairs = zip(words, rows, strict=True)
+    return {word: {label: exp(row[label] - empty[label]) for label in row} for word, row in pairs}
 
 
 def test_priors(student):
@@ -23,9 +24,12 @@ def test_priors(student):
 @pytest.mark.weight(2)
 def test_likelihoods(student):
     """The likelihoods are (count + 1) / (14 + 20) and (count + 1) / (9 + 20)."""
-    student.agrees(likelihoods, "no", expected={"neg": 2 / 34, "pos": 1 / 29})
-    student.agrees(likelihoods, "fun", expected={"neg": 1 / 34, "pos": 2 / 29})
-    student.agrees(likelihoods, "predictable", expected={"neg": 2 / 34, "pos": 1 / 29})
+    table = {
+        "predictable": {"neg": 2 / 34, "pos": 1 / 29},
+        "no": {"neg": 2 / 34, "pos": 1 / 29},
+        "fun": {"neg": 1 / 34, "pos": 2 / 29},
+    }
+    student.agrees(likelihoods, *table, expected=table)
 
 
 def test_dropped_word(student):
