@@ -21,6 +21,7 @@ class Trial(NamedTuple):
     name: str
     submission: Callable[[], Submission]
     objection: Callable[[Result], str | None]
+    tasks: list[str] | None = None  # by default, all
 
 
 def verify_part(kit: Kit, jobs: int, say: Callable[[str], None]) -> bool:
@@ -35,7 +36,7 @@ def verify_part(kit: Kit, jobs: int, say: Callable[[str], None]) -> bool:
 
         def run(trial: Trial) -> Result | UsageError:
             try:
-                return graders.grade(trial.submission(), trusted=True)
+                return graders.grade(trial.submission(), trial.tasks, trusted=True)
             except UsageError as error:  # an edit that no longer fits the solution
                 return error
 
@@ -93,12 +94,22 @@ def _trials(kit: Kit, part: str) -> Iterator[Trial]:
     catalogue = read_catalogue(kit, part)
     headings = [line for line in read_chapter(kit, part).splitlines() if line.startswith("#")]
     for wrong in catalogue.wrong:
-        for number, edit in enumerate([wrong, *wrong.also], 1):
-            name = wrong.id if number == 1 else f"{wrong.id} ({number})"
-            objection = partial(_mischarged, wrong, headings)
-            yield Trial("wrong", name, partial(apply, kit, part, name, edit), objection)
+        objection = partial(_mischarged, wrong, headings)
+        # A slow task in which it may lose points anyway could not change the verdict.
+        tasks = [
+            task for task in kit.tasks if not (task in wrong.tasks[1:] and _is_slow(kit, task))
+        ]
+        yield Trial("wrong", wrong.id, partial(apply, kit, part, wrong.id, wrong), objection, tasks)
+        for number, edit in enumerate(wrong.also, 2):  # these are there to be recognised
+            name, tasks = f"{wrong.id} ({number})", kit.with_helpers({wrong.tasks[0]})
+            yield Trial("wrong", name, partial(apply, kit, part, name, edit), objection, tasks)
     for right in catalogue.right:
         yield Trial("right", right.id, partial(apply, kit, part, right.id, right), _not_full)
+
+
+def _is_slow(kit: Kit, task: str) -> bool:
+    paths = (kit.check_file(task, hidden=hidden) for hidden in (False, True))
+    return any(b"mark.slow" in path.read_bytes() for path in paths if path.exists())
 
 
 def _not_full(result: Result) -> str | None:

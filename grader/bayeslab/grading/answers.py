@@ -44,6 +44,8 @@ class AnswerKey:
 
     def get(self, entry: str, work_out: Callable[[], Any]) -> Any:
         if entry not in self.packed:
+            self.packed |= self._read()  # another worker may have it by now
+        if entry not in self.packed:
             if self.released:
                 raise GraderError(f"{self.path} is out of step with the checks: download it again")
             self.packed[entry] = plain.encode(work_out())

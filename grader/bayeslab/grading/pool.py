@@ -48,11 +48,13 @@ class Graders:
             worker.wait()
         self.guard.close()
 
-    def grade(self, submission: Submission, *, trusted: bool = False) -> Result:
+    def grade(
+        self, submission: Submission, tasks: list[str] | None = None, *, trusted: bool = False
+    ) -> Result:
         """Always gives a result: if the grader breaks, one with a fault and no score."""
         door = self.guard.admit(submission, trusted=trusted)
         try:
-            result: Result = self._ask(door, submission)
+            result: Result = self._ask(door, submission, tasks)
         except GraderError as error:
             return fault(self.kit, submission.name, str(error))
         if self.guard.problem:
@@ -61,7 +63,7 @@ class Graders:
 
     def public_key(self) -> bytes:
         """The part of the answer key that goes into a student release."""
-        key: bytes = self._ask(self.guard.admit(Submission("", {})), None)
+        key: bytes = self._ask(self.guard.admit(Submission("", {})), None, None)
         return key
 
     def _start_worker(self) -> subprocess.Popen[bytes]:
@@ -80,12 +82,14 @@ class Graders:
         _send(worker, self.kit)
         return worker
 
-    def _ask(self, door: Door | None, submission: Submission | None) -> Any:
+    def _ask(
+        self, door: Door | None, submission: Submission | None, tasks: list[str] | None
+    ) -> Any:
         worker = self.idle.get()
         try:
             for _ in range(2):
                 with suppress(OSError, EOFError, pickle.UnpicklingError):
-                    _send(worker, (door, submission))
+                    _send(worker, (door, submission, tasks))
                     assert worker.stdout
                     reply = pickle.load(worker.stdout)
                     if isinstance(reply, GraderError):

@@ -15,14 +15,12 @@ from bayeslab.grading.guard import launch
 from bayeslab.grading.marking import mark
 from bayeslab.grading.suite import CheckFunction, with_checks
 from bayeslab.kit import Kit
-from bayeslab.result import Result
 from bayeslab.sandbox.protocol import Door
-from bayeslab.submission.files import Submission
 from bayeslab.submission.plan import make_plan
 
 
 def main() -> None:
-    """Read a kit, then pairs of a door and a job. Reply to each with its outcome or its error."""
+    """Read a kit, then jobs. A job without a submission asks for the public answer key."""
     jobs, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
@@ -46,20 +44,18 @@ def _serve(kit: Kit, jobs: IO[bytes], replies: IO[bytes], checks: list[CheckFunc
             corpora.tokenized(name, "test")
     gc.freeze()
     while True:
-        door, submission = pickle.load(jobs)
+        door, submission, tasks = pickle.load(jobs)
         try:
-            reply = grade(examiner, submission) if submission else _public_key(examiner)
+            if submission:
+                plan = make_plan(submission, kit.names, kit.settings.packages)
+                reply: object = mark(examiner, submission.name, plan, tasks)
+            else:
+                reply = _public_key(examiner)
         except GraderError as error:
-            _reply(replies, error)
+            reply = error
         except Exception:
-            _reply(replies, GraderError(traceback.format_exc()))
-        else:
-            _reply(replies, reply)
-
-
-def grade(examiner: Examiner, submission: Submission) -> Result:
-    kit = examiner.kit
-    return mark(examiner, submission.name, make_plan(submission, kit.names, kit.settings.packages))
+            reply = GraderError(traceback.format_exc())
+        _reply(replies, reply)
 
 
 def _public_key(examiner: Examiner) -> bytes:
