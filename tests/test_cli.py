@@ -4,7 +4,10 @@ import sys
 
 import pytest
 
+from bayeslab.grading.guard import CannotConfine
+from bayeslab.grading.pool import Graders
 from bayeslab.kit import Kit
+from bayeslab.submission.files import Submission, read_path
 from support import (
     PRESENCE,
     ROOT,
@@ -110,6 +113,17 @@ def test_points_stay_whole_when_they_are_changed(own_kit):
     )
     assert result["score"] == result["max_score"] == 22
     assert {check["max_score"] for check in result["tasks"][0]["checks"]} == {0, 1}
+
+
+def test_the_kits_own_files_are_graded_where_nothing_can_fork(small_kit, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    with Graders(Kit.open(small_kit)) as graders:
+        result = graders.grade(
+            read_path(ROOT / "examples/class/castrocam_LATE_1003_7003_core-1.py")
+        )
+        with pytest.raises(CannotConfine, match="not Linux"):
+            graders.grade(Submission("hw", {"hw.py": b"x = 1"}))
+    assert result.score == 89 and "without confinement" in result.notes[-1]
 
 
 def test_init_gives_a_fresh_seed(small_kit):

@@ -118,3 +118,8 @@ def test_a_gradebook_settles_a_name_with_digits(tmp_path):
 def test_a_class_of_one_and_an_output_folder_inside_it(tmp_path):
     write(tmp_path, {"ana/hw.py": "", "ana/helpers.py": "", "out/results/ana.json": ""})
     assert [work.student for work in read_download(tmp_path, tmp_path / "out").works] == ["ana"]
+
+
+def test_dated_file_names_are_not_taken_for_canvas(tmp_path):
+    write(tmp_path, {f"hw_2026_09_{name}.py": "" for name in ("ana", "bo", "cy")})
+    assert len(read_download(tmp_path, tmp_path / "out").works) == 3

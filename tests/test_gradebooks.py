@@ -10,6 +10,7 @@ from bayeslab.classroom.filling import fill
 from bayeslab.classroom.gradebook import read_gradebook
 from bayeslab.errors import UsageError
 from bayeslab.tables import number, read_table
+from bayeslab.text import decode
 
 # Each has @ where Mira Veld's 85 of 100 must go.
 CANVAS = (
@@ -124,10 +125,26 @@ def test_a_column_without_points_is_refused(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "value"),
-    [("8.5", 8.5), ("8,50", 8.5), ("1.234,5", 1234.5), (",5", 0.5), ("EX", None), ("1.2.3", None)],
+    [
+        ("8.5", 8.5),
+        ("8,50", 8.5),
+        ("1.234,5", 1234.5),
+        (",5", 0.5),
+        ("9.25E+01", 92.5),
+        ("EX", None),
+        ("1.2.3", None),
+    ],
 )
 def test_numbers(text, value):
     assert number(text, "") == value
+
+
+@given(
+    st.text(st.characters(exclude_categories=["Cs"])),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_names_in_any_script_are_read_as_written(name, encoding):
+    assert decode(f"id,{name}".encode(encoding)) == f"id,{name}"
 
 
 CELLS = st.text('ab é,;"\n', max_size=6).map(lambda text: f"x{text}x")

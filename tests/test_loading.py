@@ -64,6 +64,7 @@ FULL_MARKS = {
         "hw.py": f"# José\u2019s\n{TYPICAL}".replace("\n", "\r\n").encode("cp1252")
     },
     "notebook with a BOM": {"hw.ipynb": notebook(f"# 好\n{TYPICAL}").encode("utf-8-sig")},
+    "no-break spaces": TYPICAL.replace("  ", "\xa0 "),
     "one-space indents": TYPICAL.replace("    ", " "),
     "colab export": COLAB_EXPORT,
     "magics": {

@@ -23,7 +23,7 @@ def check(name: str) -> None:
         raise UsageError(f"no task is called {name!r}: try one of {', '.join(everything.tasks)}")
     kit = Kit.open(parts=name if name in everything.parts else everything.part_of(name))
     tasks = list(kit.tasks) if name in kit.parts else kit.with_helpers({name})
-    plan = Plan({n: Home(LIVE) for n in kit.names if namespace.get(n) not in (None, "")})
+    plan = Plan({n: Home(LIVE) for n in kit.names if namespace.get(n) is not None})
     results: list[Result] = []
 
     def work(checks: list[CheckFunction]) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -22,13 +23,13 @@ _TEXT = ("text", "document", "review", "sentence", "message", "content", "body")
 def read_corpus(path: Path) -> list[Document]:
     """Tokenized like the reviews, and split 8:1:1 within each label."""
     texts: dict[str, list[str]] = defaultdict(list)
-    spelling: dict[str, str] = {}
     tokens = 0
     for label, text in _in_folders(path) if path.is_dir() else _in_file(path):
+        label, text = (unicodedata.normalize("NFC", part) for part in (label.lower(), text))
         words = tokenize(text)
         if (tokens := tokens + len(words)) > MOST_TOKENS:
             raise UsageError(f"{path} has more than the limit of {MOST_TOKENS:,} tokens")
-        texts[spelling.setdefault(label.casefold(), label)].append(" ".join(words))
+        texts[label].append(" ".join(words))
     if not 2 <= len(texts) <= MOST_LABELS:
         raise UsageError(
             f"{path} has {len(texts)} labels, not 2 to {MOST_LABELS}. Give a folder per label, "

@@ -8,7 +8,6 @@ import msgspec
 from msgspec import Meta, Struct
 
 from bayeslab.errors import UsageError
-from bayeslab.text import decode
 
 Seconds = Annotated[float, Meta(gt=0)]
 Megabytes = Annotated[int, Meta(gt=0)]
@@ -55,8 +54,8 @@ class Settings(Table, kw_only=True):
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(decode(path.read_bytes()))
-    except tomllib.TOMLDecodeError as error:
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeError) as error:
         raise UsageError(f"{path}: {error}") from None
 
 

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -57,7 +58,7 @@ class Table:
 
 def simplified(text: str) -> str:
     """Without case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", text.casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
 
 
 def read_table(path: Path, is_header: Callable[[Row, list[Row]], bool]) -> Table | None:
@@ -69,21 +70,16 @@ def read_table(path: Path, is_header: Callable[[Row, list[Row]], bool]) -> Table
     data = path.read_bytes()
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise UsageError(f"{path} is a workbook: save it as CSV")
-    match = recognise(data)
-    boms = {
-        codecs.BOM_UTF8: "utf_8",
-        codecs.BOM_UTF16_LE: "utf_16_le",
-        codecs.BOM_UTF16_BE: "utf_16_be",
-    }
-    bom = next((bom for bom in boms if data.startswith(bom)), b"")
-    text = str(match)
+    text, encoding = recognise(data)
+    marks = (codecs.BOM_UTF32_LE, codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    bom = next((mark for mark in marks if data.startswith(mark)), b"")
     for separator in ",;\t|":
         top = list(islice(_rows(text, separator), _ROWS_ABOVE_HEADER))
         for number, row in enumerate(top):
             if is_header(row, top[number + 1 :]):
                 rows = list(_rows(text, separator))[number + 1 :]
                 rows = [other for other in rows if other.cells != row.cells]  # a repeated header
-                return Table(path, text, separator, row, rows, bom, boms.get(bom, match.encoding))
+                return Table(path, text, separator, row, rows, bom, encoding)
     return None
 
 
@@ -105,14 +101,11 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
 
 def number(text: str, where: str) -> float | None:
     """A number with either decimal mark, or None for other text."""
-    text = re.sub(r"[\s']", "", text).replace("\u2212", "-")
+    text = re.sub(r"[\s']", "", unicodedata.normalize("NFKC", text)).replace("\u2212", "-")
     if re.fullmatch(r"[1-9]\d{0,2}[.,]000", text):
         raise UsageError(f"{where}: {text} could be read as thousands: write it without the zeros")
-    if not (match := re.fullmatch(r"([-+]?(?:[\d.,]*?))(?:[.,](\d*))?", text)) or not re.search(
-        r"\d", text
-    ):
+    # The last mark is the decimal one, as Canvas has it.
+    pattern = r"(?=\D{0,2}\d)([-+]?(?:\d*|\d{1,3}(?:[.,]\d{3})+))(?:[.,](\d*))?([eE][-+]?\d\d?)?"
+    if not (match := re.fullmatch(pattern, text)):
         return None
-    whole = match[1]
-    if not re.fullmatch(r"[-+]?(\d*|\d{1,3}([.,]\d{3})+)", whole):
-        return None
-    return float(f"{re.sub('[.,]', '', whole)}.{match[2] or ''}0")
+    return float(f"{re.sub('[.,]', '', match[1])}.{match[2] or ''}0{match[3] or ''}")

@@ -2,21 +2,22 @@
 
 import re
 
-from charset_normalizer import CharsetMatch, from_bytes
-
 # Control characters, lone surrogates, and the marks that reorder a line.
 _UNSAFE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\u202a-\u202e\u2066-\u2069]"
 )
 
 
-def recognise(data: bytes) -> CharsetMatch:
-    """A file's text and encoding, whichever an editor or a spreadsheet saved it in."""
-    return from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252", "latin_1"], threshold=100)[0]
+def recognise(data: bytes) -> tuple[str, str]:
+    """A file's text and encoding, however an editor or a spreadsheet saved it."""
+    from bs4 import UnicodeDammit  # late, so that the warm parent starts sooner
+
+    read = UnicodeDammit(data or "", user_encodings=["utf-8", "cp1252", "latin-1"])
+    return read.unicode_markup or "", read.original_encoding or "utf-8"
 
 
 def decode(data: bytes) -> str:
-    return str(recognise(data))
+    return recognise(data)[0]
 
 
 def printable(text: str) -> str:

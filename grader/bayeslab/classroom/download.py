@@ -127,7 +127,12 @@ def _reader(entries: list[Entry]) -> names.Reader:
     tops = {entry.path.partition("/")[0]: entry.path for entry in entries}.values()
     students = sum(bool(names.folder(path, ())) for path in tops)
     for reader in names.LMS_READERS:
-        if (fitting := sum(bool(reader(path, ())) for path in tops)) and 2 * fitting >= students:
+        labels = [label for path in tops if (label := reader(path, ()))]
+        # Names such as hw_2026_09_ana.py fit Canvas, but no upload there has two files.
+        uploads = {(label.id, label.version) for label in labels}
+        if reader is names.canvas and len(uploads) == 1 and len(labels) > 2:
+            continue
+        if labels and 2 * len(labels) >= students:
             return reader
     return names.folder
 

@@ -72,7 +72,10 @@ class Gradebook:
             return None
         where = f"{self.table.path}, column {column.title}"
         if not (points := number(column.points, where)):
-            raise UsageError(f"{where}: the export does not say how many points it is out of")
+            raise UsageError(
+                f"{where}: cannot tell how many points it is out of, from `{column.points}`. "
+                "Use the export as it came, with its Points Possible or maximum grade"
+            )
         return points
 
     @property

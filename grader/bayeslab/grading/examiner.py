@@ -59,8 +59,11 @@ class Examiner:
             self.references[part] = self._program(part, "solution", Edit())
         return self.references[part]
 
-    def stand_in(self, task: str, name: str) -> Answerer:
-        """The reference's function. A class asks it the same things, so answers are kept."""
+    def stand_in(self, task: str, name: str, hidden: bool) -> Answerer:
+        """The reference's function. A class asks it the same things, so answers are kept.
+
+        Not a hidden check's, though: a public one could time what is kept, and so read a message.
+        """
 
         def call(*args: Any, **kwargs: Any) -> Any:
             reply = self.reference(task).call(name, Target(name), args, kwargs)
@@ -77,7 +80,7 @@ class Examiner:
                 self.stood_in_bytes += len(self.stood_in[key]) + 300
             return self.stood_in[key]
 
-        return remembered
+        return partial(answer, call) if hidden else remembered
 
     def recognise(
         self, task: str, hidden: bool, attempts: list[Attempt]

@@ -125,7 +125,7 @@ class _Marking:
             if other != key:
                 program.pause()
         if key not in self.programs:
-            functions = {name: self.examiner.stand_in(task, name) for name in stand_ins}
+            functions = {name: self.examiner.stand_in(task, name, hidden) for name in stand_ins}
             launch, limits = self.examiner.launch, self.kit.settings.limits
             self.programs[key] = Program(self.plan, launch, limits, self.history, functions)
         return self.programs[key]

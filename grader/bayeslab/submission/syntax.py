@@ -67,6 +67,7 @@ class _Parser(ast.NodeTransformer):
         try:
             statements = _parse(source, offset)
         except SyntaxError:
+            source = source.replace("\xa0", " ")  # mail and word processors put these in
             if _WHOLE_CELL_SYNTAX.match(source):
                 source = _without_magics(source)
             statements = list(self._recover(source.split("\n"), offset))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 BUNDLE = Path(__file__).resolve().parent
 CONFINING = ["platformdirs", "psutil", "py-landlock", "pyseccomp"]
-MODULES = "IPython charset_normalizer matplotlib msgspec nltk pytest sklearn"
+MODULES = "IPython bs4 matplotlib msgspec nltk pytest sklearn"
 PYTHON = [sys.executable, "-P", "-m"]  # -P: import nothing from the student's folder
 
 if not all(find_spec(name.replace("-", "_")) for name in [*MODULES.split(), *CONFINING]):
