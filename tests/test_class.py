@@ -89,8 +89,10 @@ def test_a_rerun_grades_only_what_changed(command, own_kit, tmp_path):
     assert "0 graded now" in run(*command).stdout
     write(tmp_path / "class", {"ana.py": TYPICAL})
     (tmp_path / "class/cy.py").unlink()
+    write(tmp_path / "out", {"overrides.csv": "student,score\ncy,50\nana,95"})
     said = run(*command).stdout
     assert "1 graded now" in said and "ana 89/100 -> 100/100" in said
+    assert "now gives 100" in rows(tmp_path / "out")["ana"]["needs_a_look"]
     assert (tmp_path / "out/absent/cy.json").exists()
     edit(own_kit / "assignment/assignment.toml", "points = 10", "points = 20")
     assert "bo 100/100 -> 110/110" in run(*command, "--kit", own_kit).stdout

@@ -26,6 +26,7 @@ DOWNLOADS = {
             "veldmira_LATE_4821_99311_2026_1_data.txt": "d",
             "veldmira_4822_7001_hw.py": "old",
             "veldmira_4822_7002_hw.py": "new",
+            "bo_4825_7005_veldmira_LATE_4821_6001_hw.py": "b",
             "group_1_4823_7003_hw.py": "g",
             "李明_4824_text.html": "t",
             "LATE_anon_x7Qp_7004_hw.py": "a",
@@ -34,6 +35,7 @@ DOWNLOADS = {
         {
             "veldmira (4821)": {"hw1-1.py": b"new", "2026_1_data.txt": b"d"},
             "veldmira (4822)": {"hw.py": b"new"},
+            "bo": {"veldmira_LATE_4821_6001_hw.py": b"b"},
             "group_1": {"hw.py": b"g"},
             "李明": {"text.html": b"t"},
             "anon": {"hw.py": b"a"},
@@ -69,10 +71,16 @@ DOWNLOADS = {
             "51234-88120 - Mira Veld - Sep 14, 2026 120 AM/hw.py": "old",
             "51234-88120 - Mira Veld - Aug 30, 2026 905 PM/hw.py": "older",
             "51235-88120 - al2026 - Ana Li-Ong - Sep 14, 2026 905 PM - hw - final.py": "b",
+            "51236-88120 - . Suharto - 30-09-2026 1405/hw.py": "old",
+            "51236-88120 - . Suharto - 01-10-2026 905/hw.py.txt": "new",
             "index.html": "",
             "stray.py": "?",
         },
-        {"Mira Veld": {"hw.py": b"new"}, "Ana Li-Ong": {"hw - final.py": b"b"}},
+        {
+            "Mira Veld": {"hw.py": b"new"},
+            "Ana Li-Ong": {"hw - final.py": b"b"},
+            ". Suharto": {"hw.py.txt": b"new"},
+        },
     ),
     "gradescope": (
         {

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from bayeslab.classroom.download import Download, Work
 from bayeslab.classroom.filling import fill
 from bayeslab.classroom.gradebook import read_gradebook
+from bayeslab.classroom.matching import Matcher
 from bayeslab.errors import UsageError
 from bayeslab.tables import number, read_table
 from bayeslab.text import decode
@@ -161,3 +162,27 @@ def test_tables_read_as_the_csv_module_writes_them(tmp_path_factory, rows, separ
     changed = table.with_cells(1, [(row, "1,5") for row in table.rows]).decode()
     read = list(csv.reader(io.StringIO(changed, newline=""), delimiter=separator))
     assert read[1:] == [[first, "1,5"] for first, _ in rows]
+
+
+def test_a_moodle_teams_number_is_no_participants(tmp_path):
+    head = "Identifier,Full name,Group,Grade,Maximum Grade\n"
+    text = (
+        f"{head}Participant 12,Ana Li,Other,,10\nParticipant 3,Bo,@,,10\nParticipant 4,Cy,@,,10\n"
+    )
+    team = filled(tmp_path, text.replace("@", "Mira Veld"), "moodle", ["12"])
+    assert team.data.decode() == text.replace("@,", "Mira Veld,8.50")
+    assert not filled(tmp_path, text, "moodle", ["12"]).entered
+
+
+def test_ids_of_different_systems_are_not_confused(tmp_path):
+    text = "Student,ID,SIS User ID,HW (5)\nPoints Possible,,,10\nBo,42,7,\nMira Veld,43,8,\n"
+    (tmp_path / "book.csv").write_text(text)
+    works = [Work("Mira Veld", ["42"], [], key="namesake"), Work("Bo B", ["7"], [], key="bo")]
+    matcher = Matcher(read_gradebook(tmp_path / "book.csv"), Download("gradescope", works, []))
+    assert [[p.name for p in matcher.candidates(work)] for work in works] == [[], ["Bo"]]
+
+
+def test_the_only_column_is_not_taken_for_another_assignment(tmp_path):
+    (tmp_path / "book.csv").write_text("Username,Midterm [Total Pts: 10] |1\nmv,\n")
+    with pytest.raises(UsageError, match="--column: Midterm"):
+        read_gradebook(tmp_path / "book.csv").choose(None, "HW_1")

@@ -118,6 +118,18 @@ FULL_MARKS = {
     "writefile": {
         "hw.ipynb": notebook(f"%%writefile lib.py\n{HELPERS}", "%run lib.py", IMPORTS, CLASSIFIER)
     },
+    "appended writefile": {
+        "hw.ipynb": notebook(f"%%writefile m.py\n{HELPERS}", f"%%writefile -a m.py\n{CLASSIFIER}")
+    },
+    "import by name": {
+        "hw.py": "import importlib\n"
+        + TYPICAL.replace('"WORD_"', "importlib.import_module('u').P"),
+        "u.py": "P = 'WORD_'",
+    },
+    "builtin shadowed and freed": f"{TYPICAL}\nx, set = 1, 2\ndel y, set",
+    "experiments in the main block": f"SETTINGS = {{'prefix': 'WORD_'}}\n{USES_PREFIX}\n"
+    "def main(): SETTINGS.clear()\nif __name__ == '__main__':\n main()\n for set in 'ab': pass",
+    "backup beside the work": {"backup.py": PRESENCE, "hw.py": TYPICAL},
     "starter beside the work": {"core.py": STARTER, "zz.ipynb": notebook(TYPICAL)},
     "work split over two starters": {
         "a.py": f"{STARTER}\n{HELPERS}",
@@ -149,13 +161,14 @@ def lines_run(source):
         "def inner(): T.add(1)\ndef outer(): inner()\nouter()",
         "class Setup: go = None\nT.add(Setup)",
         "def register(f): return T.add(f)\n@register\ndef f(): pass",
+        "class B:\n def __init_subclass__(cls): T.add(cls)\nclass C(B): pass",
         "graded.limit = 3",
         "setattr(graded, 'limit', 3)",
     ],
 )
 def test_needed_statements_run(statements):
     source = f"T = set()\ndef graded(): return T\n{statements}"
-    assert lines_run(source) == [line for line in source.split("\n") if line[0] != "@"]
+    assert lines_run(source) == [line for line in source.split("\n") if line[0] not in "@ "]
 
 
 @pytest.mark.parametrize(
@@ -167,6 +180,7 @@ def test_needed_statements_run(statements):
         "for word in huge(): total = graded()",
         "x = sparse.hstack(huge())",
         "local = huge()",
+        "for run in huge(): sparse.random.seed(run)",
         "def f(T): T.add(1)\nf(set())",
         "assert graded() == 3",
     ],

@@ -8,7 +8,10 @@ import pytest
 from nbclient import NotebookClient
 
 from bayeslab.kit import Kit
+from bayeslab.release.chapter import pieces
 from bayeslab.release.stubs import starter_blocks
+from bayeslab.submission.files import Submission, read_path
+from bayeslab.submission.plan import make_plan
 from support import PRESENCE, ROOT, SOLUTION, TYPICAL, bayeslab, edit, notebook, run, write
 
 KIT = Kit.open(ROOT, "all")
@@ -76,8 +79,6 @@ def test_an_endless_loop_is_named_and_stopped(folder):
 
 
 def test_the_whole_folder_can_be_handed_in(folder, graders):
-    from bayeslab.submission.files import read_path
-
     write(folder, {"core.py": TYPICAL})
     result = graders.grade(read_path(folder))
     assert result.score == 100 and not result.flags
@@ -148,6 +149,10 @@ def test_the_completed_notebook_runs_in_a_real_kernel(part, tmp_path):
     completed = [cell for cell in book.cells if cell.source.startswith(stubs)]
     for cell in completed:
         cell.source = KIT.solution(part) if cell is completed[0] else ""
+    saved = Submission("", {"hw.ipynb": nbformat.writes(book).encode()})
+    steps = make_plan(saved, KIT.names, KIT.settings.packages).steps
+    needed = {book.cells[int(step.where.split()[2].rstrip(",")) - 1].source for step in steps}
+    assert not needed & {text for kind, text in pieces(KIT, part) if kind == "code"}
     NotebookClient(book, resources={"metadata": {"path": tmp_path / "out"}}).execute()
     public = sum(
         KIT.points(t, hidden=False) for t, s in KIT.parts[part].tasks.items() if not s.rubric

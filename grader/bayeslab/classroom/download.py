@@ -7,6 +7,7 @@ import unicodedata
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -25,7 +26,7 @@ from bayeslab.submission.files import (
 )
 from bayeslab.text import decode, printable
 
-_RUNNABLE = (".py", ".ipynb", ".zip")
+_RUNNABLE = re.compile(r"\.(py|ipynb|zip)(\.\w+)?$", re.I)
 _GRADESCOPE_LIST = "submission_metadata.yml"
 _MAX_LIST_BYTES = 500 * 2**20
 
@@ -115,7 +116,7 @@ def _unwrapped(entries: list[Entry], on_disk: bool) -> list[Entry]:
     while len({entry.path.partition("/")[0] for entry in entries}) == 1:
         inner = [e._replace(path=e.path.partition("/")[2]) for e in entries]
         inner = [entry for entry in inner if entry.path]
-        has_code = any("/" not in e.path and e.path.endswith(_RUNNABLE) for e in inner)
+        has_code = any("/" not in e.path and _RUNNABLE.search(e.path) for e in inner)
         is_student = on_disk and has_code and _reader(inner) is names.folder
         if not inner or is_student or _reader(entries) is not names.folder:
             break
@@ -140,10 +141,12 @@ def _reader(entries: list[Entry]) -> names.Reader:
 def _work(files: list[tuple[Label, Entry]]) -> Work:
     """Of several attempts, the latest that holds code is graded."""
     attempts = list(dict.fromkeys(label.attempt for label, _ in files))
-    undated = any(attempt.startswith("?") for attempt in attempts)
-    attempts = attempts if undated else sorted(attempts)
+    if not any(attempt.startswith("?") for attempt in attempts):
+        attempts.sort()
     code = {
-        (label.attempt, label.file) for label, _ in files if label.file.lower().endswith(_RUNNABLE)
+        (label.attempt, label.file)
+        for label, entry in files
+        if attempts[1:] and _holds_code(label, entry)
     }
     chosen = max(attempts, key=lambda a: (any(a == had for had, _ in code), attempts.index(a)))
     files = sorted((f for f in files if f[0].attempt == chosen), key=lambda f: f[0].version)
@@ -153,17 +156,25 @@ def _work(files: list[tuple[Label, Entry]]) -> Work:
         name=label.name,
         ids=[label.id] if label.id else [],
         entries=[entry._replace(path=file) for file, entry in latest.items()],
-        submitted=chosen.lstrip("?"),
+        submitted=chosen.strip("?"),
         late=any(label.late for label, _ in files),
         route=label.route,
     )
     if len(attempts) > 1:
         work.notes.append(f"Of {len(attempts)} attempts, that of {work.submitted} was graded.")
-        if undated:
-            work.flags.append("The attempts' dates cannot be read, so this may not be the latest.")
+        if any("?" in attempt for attempt in attempts):
+            work.flags.append("The attempts' dates are unclear, so this may not be the latest.")
         if others := sorted({file for _, file in code} - latest.keys()):
             work.flags.append(f"Only an earlier attempt holds {', '.join(others)}.")
     return work
+
+
+def _holds_code(label: Label, entry: Entry) -> bool:
+    with suppress(OSError, zipfile.BadZipFile):  # a damaged zip counts, and is then reported
+        if label.file.lower().endswith(".zip") and entry.regular:
+            with entry.open() as file:
+                return any(map(_RUNNABLE.search, zipfile.ZipFile(file).namelist()))
+    return bool(_RUNNABLE.search(label.file))
 
 
 def _text(entry: Entry, limit: int) -> str:

@@ -33,7 +33,8 @@ class Person(NamedTuple):
     row: Row
     name: str
     own_id: str  # the one that this LMS's downloads carry
-    ids: list[str]
+    ids: list[str]  # those that other systems may know too
+    group: str
     locked: bool
 
 
@@ -56,7 +57,7 @@ class Gradebook:
             unlisted = [Column(i, h, "") for i, h in enumerate(headings) if simplified(h) == name]
             choices = exact or by_id or (unlisted if self.lms == "other" else [])
         else:
-            choices = (exact if title else []) or self.columns
+            choices = exact if title else self.columns
         if len(choices) != 1:
             listed = "; ".join(headings[column.place] for column in choices or self.columns)
             trouble = "several columns could hold the grade" if choices else "no such grade column"
@@ -94,10 +95,12 @@ def read_gradebook(path: Path) -> Gradebook:
         )
     lms, columns = _grade_columns(table)
     id_columns = [i for i, heading in enumerate(table.header.cells) if simplified(heading) in _IDS]
+    if lms != "other":  # there, ID is the LMS's own number
+        id_columns = [i for i in id_columns if i != table.column("id")]
     own = table.column({"canvas": "id"}.get(lms, "username"))
     full, changeable = table.column(*_NAMES), table.column("gradecanbechanged")
     first, last = table.column("firstname"), table.column("lastname", "surname")
-    identifier = table.column("identifier")
+    identifier, group = table.column("identifier"), table.column("group")
     if lms == "moodle" and identifier is None:  # in another language, places must do
         identifier, full = 0, 1
     people = []
@@ -110,7 +113,9 @@ def read_gradebook(path: Path) -> Gradebook:
             own_id = participant[1] if participant else ""
         if ids or own_id or (name and lms == "other"):
             locked = simplified(row.cell(changeable)) == "no"
-            people.append(Person(row, name or (ids or [own_id])[0], own_id, ids, locked))
+            people.append(
+                Person(row, name or (ids or [own_id])[0], own_id, ids, row.cell(group), locked)
+            )
     return Gradebook(table, lms, columns, people)
 
 

@@ -15,7 +15,7 @@ class Label(NamedTuple):
     name: str
     id: str
     file: str  # its path within the submission; empty for the student's folder itself
-    attempt: str = ""  # a time that sorts, or text that starts with "?" if it could not be read
+    attempt: str = ""  # a time that sorts; "?" starts one that is unreadable, and ends a doubtful
     late: bool = False
     version: int = 0  # of two files with one name, the higher is the later
     route: str = ""  # what a feedback file's path must start with to reach this student
@@ -25,16 +25,18 @@ def canvas(path: str, known_ids: Collection[str]) -> Label | None:
     if match := re.fullmatch(r"(LATE_)?anon_(\w+?)_(\d+)_(.+)", path):
         late, user, version, file = match.groups()
         return Label("anon", user, file, "", bool(late), int(version), path[: match.start(4)])
-    # A name can hold digits and underscores, and so can a file, so there may be several readings.
-    readings = []
-    for match in re.finditer(r"(?i)(?=(_LATE)?_(\d+)_(?:(\d+)_(.+)|((?:text|link)\.html))$)", path):
-        name, (late, user, version, file, page) = path[: match.start()], match.groups()
-        if re.fullmatch(r"[^/ .]*", name) and not name.upper().endswith("_LATE"):
-            route = path[: match.start(4)] if file else ""
-            readings.append(
-                Label(name, user, file or page, "", bool(late), int(version or 0), route)
-            )
-    return max(readings, key=lambda r: (r.late, r.id in known_ids, len(r.id) > 2), default=None)
+    # A name can end in numbers and a file's can start with them, so there may be several readings.
+    start = re.match(r"(?i)[^/ .]*?(?=(_LATE)?_\d+_(\d+_|(text|link)\.html$))", path)
+    rest = re.compile(r"(?i)(_LATE)?_(\d+)_(?:(\d+)_(.+)|((?:text|link)\.html))")
+    readings, at = [], start.end() if start else len(path)
+    while match := rest.fullmatch(path, at):
+        late, user, version, file, page = match.groups()
+        route = path[: match.start(4)] if file else ""
+        readings.append(
+            Label(path[:at], user, file or page, "", bool(late), int(version or 0), route)
+        )
+        at = len(path) if late else match.end(2)
+    return max(readings, key=lambda r: (r.id in known_ids, len(r.id) > 2), default=None)
 
 
 def moodle(path: str, known_ids: Collection[str]) -> Label | None:
@@ -58,7 +60,10 @@ def brightspace(path: str, known_ids: Collection[str]) -> Label | None:
     # The time has no colon and no leading zero: 120 AM is 1:20.
     with_colon = re.sub(r"(?i) (\d\d?)(\d\d)(\s?[AP]\.?M\.?)?$", r" \1:\2\3", match[3])
     try:
-        attempt = str(dates.parse(with_colon))
+        numbers = re.match(r"(\d\d?)[-. ]+(\d\d?)[-. ]", with_colon)
+        attempt = str(dates.parse(with_colon, dayfirst=bool(numbers)))
+        if numbers and max(map(int, numbers.groups())) <= 12:
+            attempt += "?"  # the month may have come first
     except (ValueError, OverflowError):
         attempt = f"?{match[3]}"
     return Label(match[2], match[1], match[4], attempt, route=path[: match.start(4)])

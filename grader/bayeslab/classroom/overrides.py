@@ -23,8 +23,13 @@ class Override(NamedTuple):
     comment: str
 
 
-def read_overrides(path: Path, works: list[Work], kit: Kit) -> dict[str, list[Override]]:
-    """By the key of each work. A row that cannot be applied stops the run: it is a grade."""
+def read_overrides(
+    path: Path, works: list[Work], absent: list[Work], kit: Kit
+) -> dict[str, list[Override]]:
+    """By the key of each work. A row that cannot be applied stops the run: it is a grade.
+
+    A row may also name one of the `absent`, who were in an earlier download.
+    """
     overrides: dict[str, list[Override]] = defaultdict(list)
     if not path.exists() or not path.read_bytes().strip():
         return overrides
@@ -37,7 +42,7 @@ def read_overrides(path: Path, works: list[Work], kit: Kit) -> dict[str, list[Ov
     if odd and None in known:  # perhaps a misspelling, whose column would be ignored
         raise UsageError(f"{path}: `{odd[0]}` is not one of the headings {HEADER.strip()}")
     called: dict[str, dict[str, Work]] = defaultdict(dict)
-    for work in works:
+    for work in [*works, *absent]:
         for name in (work.student, work.name, work.key, *work.ids):
             called[_folded(name)][work.key] = work
     for row in table.rows:
@@ -68,7 +73,10 @@ def _whose(name: str, called: dict[str, dict[str, Work]], where: str) -> Work:
     if len(matches) > 1:
         raise UsageError(f"{where}: `{name}` could be {' or '.join(w.student for w in matches)}")
     if not matches:
-        raise UsageError(f"{where}: no student in the download is called `{name}`: see grades.csv")
+        raise UsageError(
+            f"{where}: no student in the download is called `{name}`. Use a name or id from "
+            "grades.csv, and enter a grade for work that is not in the download in the LMS itself"
+        )
     return matches[0]
 
 
@@ -78,7 +86,8 @@ def _override(question: str, text: str, comment: str, kit: Kit, where: str) -> O
         raise UsageError(f"{where}: `{question}` is none of {', '.join(kit.tasks)}")
     score = number(text, where)
     most = kit.tasks[task].points if task else sum(t.points for t in kit.tasks.values())
-    if text and (score is None or text[0] == "+" or not 0 <= score <= most * (1 if task else 2)):
+    most += 0 if task else most // 4  # room for extra credit
+    if text and (score is None or text[0] == "+" or not 0 <= score <= most):
         raise UsageError(f"{where}: the score `{text}` is not a number from 0 to {most}")
     return Override(task, score, printable(comment.replace("\r", "")))
 
@@ -100,6 +109,12 @@ def with_overrides(result: Result, overrides: list[Override]) -> Result:
         if task.id in scores
     ]
     comments += [f"{o.question}: {o.comment}".removeprefix(": ") for o in overrides if o.comment]
+    earned = {"": total or 0} | {task.id: task.score for task in result.tasks}
+    flags = [  # as after a resubmission that has put the matter right
+        f"An override gives {score:g} where the grader now gives {earned[question]:g}."
+        for question, score in scores.items()
+        if score < earned.get(question, 0)
+    ]
     total = scores.get("", total)
     return replace(
         result,
@@ -108,4 +123,5 @@ def with_overrides(result: Result, overrides: list[Override]) -> Result:
         raw_score=result.score if scores else None,
         answers=answers,
         comments=comments,
+        flags=[*result.flags, *flags],
     )

@@ -51,7 +51,8 @@ class ClassRun:
         if self.book:
             self.column = self.book.choose(column, self.download.title)
             self.book.points(self.column)
-        self.overrides = read_overrides(self.store.overrides, self.download.works, kit)
+        self.absent = self.store.absent(self.download.works)
+        self.overrides = read_overrides(self.store.overrides, self.download.works, self.absent, kit)
         self.faults: dict[str, Result] = {}  # never stored, so the next run tries again
         self.moved: list[str] = []
         self.graded = 0
@@ -94,7 +95,7 @@ class ClassRun:
             self.faults[work.key] = result
             return
         before = self.store.load(work.key)
-        self.store.save(work.key, Record(inputs_of(self.kit, submission), result))
+        self.store.save(work.key, Record(inputs_of(self.kit, submission), work.ids, result))
         self.store.publish(work.key, self._final(work, result))
         if before and headline(before.result) != headline(result):
             self.moved.append(f"{work.student} {headline(before.result)} -> {headline(result)}")
@@ -125,11 +126,13 @@ class ClassRun:
                 overview.add(row, result, pages.packed_details(result))
         if any(work.route for work in self.download.works):
             write_if_changed(out / "feedback.zip", packed.getvalue())
-        absent = self.store.set_aside({work.key for work in self.download.works})
+        self.store.set_aside(self.absent)
         overview.lists = {
             "Score moved": sorted(self.moved),
             "Files that belong to no student": self.download.unassigned,
-            "Graded before, not in this download (kept in absent/)": absent,
+            "Graded before, not in this download (kept in absent/)": [
+                w.student for w in self.absent
+            ],
         }
         self._fill_gradebook(overview, overwrite)
         write_if_changed(out / "grades.csv", overview.as_csv())
@@ -149,5 +152,7 @@ class ClassRun:
         filled = fill(self.book, self.column, self.download, scores, ours, overwrite)
         self.store.save_entered(ours)
         write_atomically(path, filled.data)
+        if self.book.table.path.suffix.lower() == ".xls":  # Blackboard goes by the name
+            write_atomically(path.with_suffix(".xls"), filled.data)
         overview.gradebook = f"{filled.entered} grades are in the column {self.column.title}."
         overview.lists |= filled.problems

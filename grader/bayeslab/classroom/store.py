@@ -5,6 +5,7 @@ from pathlib import Path
 
 import msgspec
 
+from bayeslab.classroom.download import Work
 from bayeslab.classroom.overrides import HEADER
 from bayeslab.errors import UsageError
 from bayeslab.kit import Kit
@@ -15,6 +16,7 @@ from bayeslab.submission.files import Submission
 
 class Record(msgspec.Struct):
     inputs: str  # a hash of all that the result depends on
+    ids: list[str]
     result: Result
 
 
@@ -56,15 +58,24 @@ class Store:
         data = msgspec.json.encode(result.for_student())
         write_if_changed(self.out / "results" / f"{key}.json", data)
 
-    def set_aside(self, present: set[str]) -> list[str]:
-        """Move what earlier runs wrote for students who are not in this download to absent/."""
-        gone = sorted({path.stem for path in self.records.glob("*.json")} - present)
-        for key in gone:
+    def absent(self, present: list[Work]) -> list[Work]:
+        """The students of earlier runs who are not in this download."""
+        keys = {path.stem for path in self.records.glob("*.json")} - {work.key for work in present}
+        records = ((key, self.load(key)) for key in sorted(keys))
+        return [
+            Work(
+                record.result.submission, record.ids, [], student=record.result.submission, key=key
+            )
+            for key, record in records
+            if record
+        ]
+
+    def set_aside(self, absent: list[Work]) -> None:
+        for key in (work.key for work in absent):
             for path in (self.out / f"results/{key}.json", self.out / f"feedback/{key}.html"):
                 if path.exists():
                     (self.out / "absent").mkdir(exist_ok=True)
                     path.replace(self.out / "absent" / path.name)
-        return gone
 
     def entered(self) -> dict[str, list[float]]:
         """The values that earlier runs put into a gradebook, which are ours to replace."""

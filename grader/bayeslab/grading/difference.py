@@ -2,6 +2,7 @@
 
 import math
 import reprlib
+from itertools import islice
 from typing import Any
 
 from bayeslab.sandbox.plain import Sparse
@@ -22,6 +23,14 @@ class _Short(reprlib.Repr):
         if len(value) > 50 and isinstance(value[0], list | dict | str):
             return f"<list of {len(value):,}, starting {self.repr1(value[0], min(level, 1))}>"
         return super().repr_list(value, level)
+
+    def repr_dict(self, value: dict[Any, Any], level: int) -> str:
+        """In its own order, which can be the very cause of a failure."""
+        if level <= 0:
+            return "{...}"
+        shown = islice(value.items(), self.maxdict)
+        items = [f"{self.repr1(k, level - 1)}: {self.repr1(v, level - 1)}" for k, v in shown]
+        return f"{{{', '.join(items + ['...'] * (len(value) > self.maxdict))}}}"
 
     def repr_Array(self, value: list[Any], level: int) -> str:
         return f"array({self.repr_list(value, level)})"

@@ -16,7 +16,7 @@ from bayeslab.text import printable
 MAX_ANSWER_CHARACTERS = 20_000
 MAX_CODE_CHARACTERS = 200_000
 _HIDDEN_VERDICTS = {
-    "failed": "The result is wrong on a hidden input.",
+    "failed": "This hidden check is not met.",
     "error": "Your code raised an exception or broke a limit on a hidden input.",
     "timeout": "Your code did not finish in time on a hidden input.",
     "unwritten": "The code for this is not written yet.",

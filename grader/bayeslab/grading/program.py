@@ -156,5 +156,5 @@ class Program:
                 too_long = f"it ran for more than {budget:g} s"
                 history.skipped[number] = too_long if stop.status == "timeout" else f"it {stop}"
                 raise
-            if reply.raised and not self.stand_ins:
+            if reply.raised and reply.raised.kind != "NotImplementedError" and not self.stand_ins:
                 history.skipped[number] = f"{reply.raised.kind}: {reply.raised.text}"[:300]

@@ -11,7 +11,7 @@ from bayeslab.release.audit import audit
 from bayeslab.release.bundle import Files, from_templates, matching
 from bayeslab.release.handout import handout
 from bayeslab.release.starter import starter_files
-from bayeslab.submission.files import KIT_MARKER
+from bayeslab.submission.files import KIT_FOLDERS, KIT_MARKER
 
 # What runs the public checks, on any system. The rest of the package stays with the instructor.
 _MODULES = """
@@ -62,9 +62,7 @@ def _audited(kit: Kit, files: Files, modules: str) -> Files:
     with Graders(kit) as graders:
         files[f"checks/{RELEASED_FILE}"] = graders.public_key()
     files |= matching(PACKAGE, [f"{module}.py" for module in modules.split()], "bayeslab/")
-    return files | {
-        f"{folder}/{KIT_MARKER}": _MARKER for folder in ("bayeslab", "checks", "datasets")
-    }
+    return files | {f"{folder}/{KIT_MARKER}": _MARKER for folder in KIT_FOLDERS}
 
 
 def _public_settings(kit: Kit) -> bytes:

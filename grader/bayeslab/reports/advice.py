@@ -13,7 +13,9 @@ class Advice(NamedTuple):
 
     @property
     def heading(self) -> str:
-        return f"{self.task.id}: {self.mistake.title if self.mistake else self.check.title}"
+        if self.mistake:
+            return f"{self.task.id}: {self.mistake.title}"
+        return f'{self.task.id} fails the check "{self.check.title.removesuffix(".")}"'
 
 
 def advise(result: Result) -> list[Advice]:

@@ -50,7 +50,8 @@ def render_progress(result: Result, kit: Kit, *, colour: bool = False) -> str:
     unfinished = [task.id for task in result.tasks if task.id not in done]
     later = list(kit.tasks)[list(kit.tasks).index(done[-1]) + 1 :] if done else []
     if upcoming := unfinished or [task for task in later if not kit.tasks[task].rubric]:
-        lines.append(f"Next task: {upcoming[0]} ({kit.tasks[upcoming[0]].title}).")
+        which = "Next task" if unfinished else "Next in the handout"
+        lines.append(f"{which}: {upcoming[0]} ({kit.tasks[upcoming[0]].title}).")
     else:
         lines.append("Hidden checks try other inputs: hold your code against each docstring.")
     return "\n".join(lines)

@@ -36,13 +36,20 @@ def main(argument: str) -> None:
         gc.freeze()  # or each child's collector would touch, and so copy, all these pages
         _fork_on_request(setup, confinement)
     finally:
-        import psutil
-
-        for child in psutil.Process().children():
-            with suppress(psutil.Error):
-                child.kill()
-        shutil.rmtree(setup.folder, ignore_errors=True)
+        _tidy_up(Path(setup.folder))
     os._exit(0)  # unloading the libraries in order would only keep the grader waiting
+
+
+def _tidy_up(folder: Path) -> None:
+    import psutil
+
+    children = psutil.Process().children()
+    for child in children:
+        with suppress(psutil.Error):
+            child.kill()
+    psutil.wait_procs(children, timeout=5)
+    # Renamed first, since a worker that has not noticed yet may still be making folders in it.
+    shutil.rmtree(folder.rename(f"{folder}-done"), ignore_errors=True)
 
 
 def _postpone(name: str) -> None:

@@ -86,6 +86,8 @@ class Runtime:
             sys.modules[module.__name__] = module  # dataclasses look for it there
         with suppress(OSError, StopIteration):
             os.chdir(Path(next(iter(homes.values()))).parent)
+        if files:
+            sys.path.append(os.getcwd())  # for imports by name, which the plan cannot see
 
     def run(self, module: str, code: bytes) -> None:
         namespace = self.namespaces[module]

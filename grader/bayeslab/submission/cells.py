@@ -13,7 +13,7 @@ _COLAB_CELL = re.compile(
     r"^# Commented out IPython magic.*\n# %%(?:time|capture|prun)\b.*\n((?:#.*\n?)*)", re.M
 )
 _COLAB_LINE = re.compile(r"^# ((?: {4})*%(?:time|run) )", re.M)
-_WRITEFILE = re.compile(r"\s*%%(?:writefile|file) +(?:-a +)?['\"]?([\w/]+\.py)\S* *\n")
+_WRITEFILE = re.compile(r"\s*%%(?:writefile|file) +(-a +|--append +)?['\"]?([\w/]+\.py)\S* *\n")
 
 
 class Unreadable(Exception):
@@ -43,8 +43,12 @@ def read_cells(path: str, data: bytes) -> list[Cell]:
 
 def written_files(cells: list[Cell]) -> dict[str, bytes]:
     """The modules that a notebook creates with %%writefile."""
-    matches = (_WRITEFILE.match(cell.source) for cell in cells)
-    return {m[1]: m.string[m.end() :].encode(errors="replace") for m in matches if m}
+    files: dict[str, bytes] = {}
+    for match in filter(None, (_WRITEFILE.match(cell.source) for cell in cells)):
+        appends, name = match.groups()
+        text = f"{match.string[match.end() :]}\n".encode(errors="replace")
+        files[name] = files.get(name, b"") + text if appends else text
+    return files
 
 
 def _notebook(path: str, data: bytes) -> list[Cell]:

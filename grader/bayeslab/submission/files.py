@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import stat
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
@@ -17,7 +18,8 @@ from bayeslab.text import printable
 MAX_MEGABYTES = 200
 MAX_FILES = 2000
 MAX_ZIP_DEPTH = 3
-KIT_MARKER = "NOT-YOUR-WORK.txt"  # in the folders of a student release that are ours
+KIT_FOLDERS = ("bayeslab", "checks", "datasets")  # in a student release, each with the marker
+KIT_MARKER = "NOT-YOUR-WORK.txt"
 _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages"}
 
 
@@ -102,13 +104,13 @@ def _not_work(path: str) -> bool:
     """Whether this file shows its folder to be the kit's own or a Python environment."""
     *_, folder, name = "", *path.split("/")
     is_environment = "env" in folder.lower() and name in ("pyvenv.cfg", "conda-meta")
-    return bool(folder) and (name == KIT_MARKER or is_environment)
+    return is_environment or (name == KIT_MARKER and folder in KIT_FOLDERS)
 
 
 def is_clutter(path: str) -> bool:
     """Checkpoints, caches and the like, which editors and operating systems leave behind."""
-    parts = [part for part in path.split("/") if part not in (".", "..")]
-    return any(part.startswith(".") or part in _CLUTTER for part in parts)
+    # Not after a dot and a space: an LMS writes a missing first name that way.
+    return any(re.match(r"\.[^. ]", part) or part in _CLUTTER for part in path.split("/"))
 
 
 def _add(submission: Submission, entries: Iterable[Entry], depth: int, prefix: str = "") -> None:

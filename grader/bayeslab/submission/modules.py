@@ -1,15 +1,16 @@
 """The files of a submission as modules: their statements, and how they import each other."""
 
 import ast
+import builtins
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import PurePosixPath
 
 from bayeslab.submission.cells import Cell, is_notebook, read_cells
 from bayeslab.submission.syntax import Broken, parse_cell
-from bayeslab.submission.usage import Scope, Usage, root
+from bayeslab.submission.usage import Scope, Usage
 
 # hw-2 or hw-UUID from an LMS, and hw (2) from a browser
 _COPY_NUMBER = re.compile(r"(?:-| ?\()(\d{1,3}|[0-9a-f]{8}-[-0-9a-f]{27})\)?$")
@@ -27,6 +28,7 @@ class Statement:
     origin: str
     node: ast.stmt
     usage: Usage
+    not_needed_for: Collection[str] = ()
 
     @property
     def where(self) -> str:
@@ -69,19 +71,22 @@ def read_module(path: str, data: bytes) -> Module:
     # A script's main block counts only for what nothing else provides.
     for statement in in_main_guard:
         statement.usage.binds -= bound
-        statement.usage.changes = {n for n in statement.usage.changes if root(n) not in bound}
+        statement.not_needed_for = bound | vars(builtins).keys()
     return module
 
 
 def _separate(nodes: list[ast.stmt], guarded: bool = False) -> Iterator[tuple[ast.stmt, bool]]:
-    """Open up `if __name__ == "__main__"`, and let each imported name fail on its own."""
+    """Open up `if __name__ == "__main__"`, and let each imported or deleted name fail on its own."""
     for node in nodes:
         match node:
             case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
                 yield from _separate(node.body, guarded=True)
                 yield from _separate(node.orelse, guarded)
-            case ast.ImportFrom("__future__") | ast.Delete([ast.Name(), *_]):
-                pass  # tidying up with `del` must not take away what is graded
+            case ast.ImportFrom("__future__"):
+                pass
+            case ast.Delete(targets):
+                for target in targets:
+                    yield ast.copy_location(ast.Delete([target]), node), guarded
             case ast.ImportFrom(source, names, level):
                 for alias in names:
                     yield ast.copy_location(ast.ImportFrom(source, [alias], level), node), guarded

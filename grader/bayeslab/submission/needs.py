@@ -45,7 +45,7 @@ class Needs:
             for function in statement.usage.functions:
                 if (function.owner or function.name) in graded:
                     continue
-                if function.owner and function.name != "__init__":
+                if function.owner and function.name not in ("__init__", "__init_subclass__"):
                     self.methods[function.name].append((module, function))
                 else:
                     key = module, function.owner or function.name
@@ -90,7 +90,8 @@ class Needs:
             changed_globals, changed_arguments = self._outcome(module, call)
             touched |= changed_globals
             changes |= changed_arguments
-        return touched | self._resolve(module, changes)
+        touched |= self._resolve(module, changes)
+        return {(m, n) for m, n in touched if m != module or n not in statement.not_needed_for}
 
     def _outcome(self, module: str, call: Call) -> tuple[set[Name], set[str]]:
         """The globals and the caller's arguments that a call to the student's helper changes."""

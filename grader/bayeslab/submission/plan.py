@@ -30,6 +30,7 @@ MAX_CODE_FILES = 200
 MAX_NOTES = 10
 _CODE = (".py", ".ipynb")
 _MAYBE_CODE = ("", ".txt", ".json", ".pyw")
+_SET_ASIDE = re.compile(r"(?<![a-z])(backup|bak|draft|old)(?![a-z])", re.I)
 _PYTHON_2 = re.compile(
     r"^\s*(print +[^\s(=]|except +\w+ *, *\w+ *:)|\.(iteritems|has_key)\(|\bxrange\(", re.M
 )
@@ -133,6 +134,7 @@ class _Planner:
                 key=lambda rival: (
                     -progress(rival.node),
                     -work[rival.module],
+                    bool(_SET_ASIDE.search(rival.module)),
                     -copy_number(rival.module),
                     rival.origin == rival.module,  # a script is often an older export
                     rival.module.count("/"),
@@ -145,7 +147,8 @@ class _Planner:
             line = best.node.lineno if best.origin == best.module else None
             self.plan.homes[name] = Home(best.module, line, progress(best.node) is Progress.STUB)
             for rival in rivals[1:]:
-                if progress(rival.node) and _code_of(rival) != _code_of(best):
+                fetched = any(self._fetches(statement, name) for statement in (best, rival))
+                if progress(rival.node) and not fetched and _code_of(rival) != _code_of(best):
                     differ = f"{best.module} and {rival.module} define {name} differently"
                     self.plan.alert(f"{differ}: {best.module} was graded.")
             earlier = self.modules[best.module].definitions(name)[:-1]
@@ -162,6 +165,13 @@ class _Planner:
                 case _:
                     return statement
         return None
+
+    def _fetches(self, statement: Statement, name: str) -> bool:
+        """Whether it takes the name from elsewhere, as `f = helpers.f` does."""
+        match statement.node:
+            case ast.Assign(value=ast.Attribute(attr=attribute)):
+                return attribute == name
+        return isinstance(statement.node, ast.Try) and any(self._siblings_of(statement))
 
     def _importable(self, path: str) -> dict[str, str]:
         names = importable(path, list(self.modules)).items()

@@ -154,6 +154,8 @@ class _Parser(ast.NodeTransformer):
         if name in _WRAPPING_MAGICS:
             offset = node.lineno - (kind == "run_line_magic")
             return self.parse(arguments[-1], offset) or ast.Pass()
+        if name == "pylab":
+            return _parse("import numpy, numpy as np", node.lineno - 1)
         if name == "run" and (script := re.search(r"(\w+)\.(?:py|ipynb)", arguments[0])):
             return ast.copy_location(ast.ImportFrom(script[1], [ast.alias("*")], 0), node)
         return self.generic_visit(node)

@@ -11,10 +11,11 @@ ANY_NAME = "*"  # bound by a star import, exec() or globals()
 _HARMLESS_METHOD = re.compile(
     r"copy|count|describe|elements|(starts|ends)with|find\w*|format|get|head|index|is\w+|items|"
     r"join|keys|lemmatize|lower|match|max|mean|min|most_common|plot|predict\w*|replace|score|"
-    r"search|show|split|stem|[lr]?strip|sub|sum|toarray|tokenize|tolist|transform|upper|values"
+    r"search|show|split|stem|[lr]?strip|sub|sum|toarray|tokenize|tolist|transform|upper|values|"
+    r"cache_\w+|debug|info|warning|error|write"
 )
 _CHANGES_A_LIBRARY = re.compile(
-    r"seed|set.*|append|insert|\w*update|add|extend|remove|discard|pop|clear"
+    r"setdefault|append|insert|\w*update|add|extend|remove|discard|pop|clear"
 )
 _CHANGES_FIRST_ARGUMENT = re.compile(
     r"(set|del)(attr|item)|__set(attr|item)__|shuffle|heap(push|pop|ify)|insort\w*|copyto"
@@ -185,6 +186,13 @@ class Scope(ast.NodeVisitor):
 
     visit_SetComp = visit_GeneratorExp = visit_DictComp = visit_ListComp
 
+    def visit_ExceptHandler(self, node: ast.ExceptHandler | ast.MatchAs | ast.MatchStar) -> None:
+        if node.name:
+            self._bind(node.name)
+        self.generic_visit(node)
+
+    visit_MatchAs = visit_MatchStar = visit_ExceptHandler
+
     def visit_Global(self, node: ast.Global) -> None:
         self.declared_global.update(node.names)
 
@@ -246,6 +254,7 @@ class Scope(ast.NodeVisitor):
 
     def visit_ClassDef(self, node: ast.ClassDef) -> None:
         self._block(*node.bases, *node.keywords)
+        self.usage.calls += [Call(_dotted(base), {}) for base in node.bases]  # __init_subclass__
         self._decorate(node.decorator_list)
         body = Scope(self.libraries).scan(*node.body)
         self.usage.reads |= body.reads

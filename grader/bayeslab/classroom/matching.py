@@ -1,0 +1,76 @@
+"""Which rows of a gradebook each student's work could belong to."""
+
+import re
+import unicodedata
+from collections import defaultdict
+
+from bayeslab.classroom.download import Download, Work
+from bayeslab.classroom.gradebook import Gradebook, Person
+from bayeslab.tables import simplified
+
+_OWN_IDS = ("canvas", "moodle", "brightspace")  # their downloads' ids mean nothing elsewhere
+
+
+class Matcher:
+    def __init__(self, book: Gradebook, download: Download) -> None:
+        self.book = book
+        self.download = download
+        self.index: dict[tuple[str, str], dict[int, Person]] = defaultdict(dict)
+        for person in book.people:
+            keys = [("own", _id(person.own_id)), ("team", simplified(person.group))]
+            keys += [("id", _id(known)) for known in person.ids]
+            for key in [*keys, *(("name", spelling) for spelling in _spellings(person.name))]:
+                self.index[key][person.row.line] = person
+        self.ids_agree = any(self._find("id", self._ids(work)) for work in download.works)
+
+    def team(self, work: Work) -> list[Person]:
+        """The members, if this is a Moodle team's work."""
+        return self._find("team", [simplified(work.name)]) if self.download.lms == "moodle" else []
+
+    def candidates(self, work: Work) -> list[Person]:
+        lms = self.download.lms
+        if self.book.lms == lms != "brightspace":
+            people = self._find("own", [_id(work.ids[0])])
+            # Moodle numbers teams as it does participants, so the name must fit too.
+            return [p for p in people if lms != "moodle" or _named_in(work.name, p)]
+        if lms == "folder":
+            known = [_id(work.name)]
+            by_id = self._find("id", known) + self._find("own", known)
+            return list({p.row.line: p for p in by_id}.values()) or self._by_name(work)
+        if by_id := self._find("id", self._ids(work)):
+            return by_id
+        # Where others match by id, a namesake with another id is another person.
+        strict = self.ids_agree and self._ids(work)
+        return [person for person in self._by_name(work) if not (strict and person.ids)]
+
+    def _ids(self, work: Work) -> list[str]:
+        return [_id(known) for known in work.ids[self.download.lms in _OWN_IDS :]]
+
+    def _by_name(self, work: Work) -> list[Person]:
+        return self._find("name", _spellings(re.sub(r" ?\(\d\)$", "", work.name)))
+
+    def _find(self, kind: str, texts: list[str]) -> list[Person]:
+        found = (self.index.get((kind, text), {}) for text in texts if text)
+        return list({line: person for people in found for line, person in people.items()}.values())
+
+
+def _id(text: str) -> str:
+    """A spreadsheet drops leading zeros and may add a decimal part."""
+    return re.sub(r"^0+(?=\d+$)", "", re.sub(r"(?<=\d)[.,]0+$", "", text.casefold()))
+
+
+def _words(name: str) -> list[str]:
+    words = re.split(r"[\s,_]+", unicodedata.normalize("NFC", name))
+    return [word for word in map(simplified, words) if word]
+
+
+def _named_in(name: str, person: Person) -> bool:
+    """Blind marking has only "Participant", which is in the row's first cell."""
+    row = simplified(person.name + person.row.cells[0])
+    return any(word in row for word in _words(name) if len(word) > 1) or name == person.name
+
+
+def _spellings(name: str) -> list[str]:
+    """The words in any order, and run together with the family name first, as Canvas has them."""
+    words = _words(name)
+    return [" ".join(sorted(words)), "".join(words), "".join(words[-1:] + words[:-1])]
