@@ -129,6 +129,16 @@ FULL_MARKS = {
     "builtin shadowed and freed": f"{TYPICAL}\nx, set = 1, 2\ndel y, set",
     "experiments in the main block": f"SETTINGS = {{'prefix': 'WORD_'}}\n{USES_PREFIX}\n"
     "def main(): SETTINGS.clear()\nif __name__ == '__main__':\n main()\n for set in 'ab': pass",
+    "cells run out of order": {
+        "hw.ipynb": notebook(
+            USES_PREFIX.replace("Classifier:", "Classifier(ABC):"),
+            "SETTINGS = dict(prefix=P)",
+            "from abc import ABC\nP = 'WORD_'",
+        )
+    },
+    "results under names in use": f"{TYPICAL}\nsparse = features_to_ids([], {{'a': 0}})\n"
+    "create_vocab = create_vocab([])",
+    "alias filled later": f"D = {{}}\nSETTINGS = D\nD.update(prefix='WORD_')\n{USES_PREFIX}",
     "backup beside the work": {"backup.py": PRESENCE, "hw.py": TYPICAL},
     "starter beside the work": {"core.py": STARTER, "zz.ipynb": notebook(TYPICAL)},
     "work split over two starters": {
@@ -245,6 +255,10 @@ def test_the_later_copy_is_graded_and_the_difference_flagged(grade):
         ({"hw.py": "x = 1"}, "None of the homework's functions"),
         ({"hw.py": "x = " + "(" * 10**5}, "None of the homework's functions"),
         ({"hw.py": "x = 1\n" * 10**6}, "limit of 4 MB"),
+        (
+            {"hw.py": TYPICAL + "".join(f"def f{i}(): f{i + 1}()\n" for i in range(999)) + "f0()"},
+            "tangled",
+        ),
         ({"hw.py": "x = = 1\n" * 10**5}, "too many syntax errors"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import sys
 import zipfile
@@ -151,8 +152,10 @@ def test_the_completed_notebook_runs_in_a_real_kernel(part, tmp_path):
         cell.source = KIT.solution(part) if cell is completed[0] else ""
     saved = Submission("", {"hw.ipynb": nbformat.writes(book).encode()})
     steps = make_plan(saved, KIT.names, KIT.settings.packages).steps
-    needed = {book.cells[int(step.where.split()[2].rstrip(",")) - 1].source for step in steps}
-    assert not needed & {text for kind, text in pieces(KIT, part) if kind == "code"}
+    experiments = {text for kind, text in pieces(KIT, part) if kind == "code"}
+    for cell, line in (map(int, re.findall(r"\d+", step.where)) for step in steps):
+        source = book.cells[cell - 1].source
+        assert source not in experiments or "import " in source.split("\n")[line - 1]
     NotebookClient(book, resources={"metadata": {"path": tmp_path / "out"}}).execute()
     public = sum(
         KIT.points(t, hidden=False) for t, s in KIT.parts[part].tasks.items() if not s.rubric

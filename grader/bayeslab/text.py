@@ -12,12 +12,12 @@ def recognise(data: bytes) -> tuple[str, str]:
     """A file's text and encoding, however an editor or a spreadsheet saved it."""
     from bs4 import UnicodeDammit  # late, so that the warm parent starts sooner
 
-    read = UnicodeDammit(data or "", user_encodings=["utf-8", "cp1252", "latin-1"])
+    read = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"])
     return read.unicode_markup or "", read.original_encoding or "utf-8"
 
 
 def decode(data: bytes) -> str:
-    return recognise(data)[0]
+    return recognise(data)[0] if data else ""
 
 
 def printable(text: str) -> str:

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import re
+from collections import defaultdict, deque
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -10,7 +11,7 @@ from pathlib import PurePosixPath
 
 from bayeslab.submission.cells import Cell, is_notebook, read_cells
 from bayeslab.submission.syntax import Broken, parse_cell
-from bayeslab.submission.usage import Scope, Usage
+from bayeslab.submission.usage import Scope, Usage, root
 
 # hw-2 or hw-UUID from an LMS, and hw (2) from a browser
 _COPY_NUMBER = re.compile(r"(?:-| ?\()(\d{1,3}|[0-9a-f]{8}-[-0-9a-f]{27})\)?$")
@@ -46,7 +47,7 @@ class Module:
         return [statement for statement in self.statements if name in statement.usage.binds]
 
 
-def read_module(path: str, data: bytes) -> Module:
+def read_module(path: str, data: bytes, graded: list[str]) -> Module:
     module = Module(path, read_cells(path, data))
     scope = Scope()
     in_main_guard: list[Statement] = []
@@ -55,6 +56,9 @@ def read_module(path: str, data: bytes) -> Module:
         parsed = parse_cell(cell)
         module.broken += [(cell.origin, broken) for broken in parsed.broken]
         for node, guarded in _separate(parsed.statements):
+            taken = _experiment_target(node, graded)
+            if any(taken in names for names in (scope.libraries, scope.functions, vars(builtins))):
+                continue
             try:
                 statement = Statement(path, cell.origin, node, scope.scan(node))
             except RecursionError:
@@ -66,17 +70,48 @@ def read_module(path: str, data: bytes) -> Module:
             module.statements.append(statement)
             if guarded and not is_notebook(data):
                 in_main_guard.append(statement)
-            else:
+            elif progress(node) or not isinstance(node, ast.Assign):  # not a placeholder
                 bound |= statement.usage.binds
     # A script's main block counts only for what nothing else provides.
+    provided = bound | vars(builtins).keys()
     for statement in in_main_guard:
         statement.usage.binds -= bound
-        statement.not_needed_for = bound | vars(builtins).keys()
+        statement.not_needed_for = provided
+    if is_notebook(data):
+        module.statements = _as_they_were_run(module.statements)
     return module
 
 
+def _experiment_target(node: ast.stmt, graded: list[str]) -> str | None:
+    """The name in `sparse = features_to_ids(...)`, which must not cost the import of that name."""
+    match node:
+        case ast.Assign([ast.Name(target)], ast.Call(ast.Name(function))) if function in graded:
+            return target
+    return None
+
+
+def _as_they_were_run(statements: list[Statement]) -> list[Statement]:
+    """Cells get run out of order, so a statement waits for a name that is first bound below it."""
+    unbound = {name for s in statements for name in s.usage.binds} - vars(builtins).keys()
+    last_binder = {name: s for s in statements for name in s.usage.binds}
+    waiting: dict[str, list[Statement]] = defaultdict(list)
+    ordered, ready = [], deque(statements)
+    while ready:
+        statement = ready.popleft()
+        usage = statement.usage
+        missing = {root(name) for name in usage.reads} & unbound - usage.binds
+        if missing and all(last_binder[name] is statement for name in usage.binds):
+            waiting[min(missing)].append(statement)
+            continue
+        ordered.append(statement)
+        unbound -= usage.binds
+        for name in sorted(usage.binds):
+            ready.extendleft(reversed(waiting.pop(name, [])))
+    return ordered + [statement for stuck in waiting.values() for statement in stuck]
+
+
 def _separate(nodes: list[ast.stmt], guarded: bool = False) -> Iterator[tuple[ast.stmt, bool]]:
-    """Open up `if __name__ == "__main__"`, and let each imported or deleted name fail on its own."""
+    """Open up `if __name__ == "__main__"`, and let each imported or deleted name fail alone."""
     for node in nodes:
         match node:
             case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):

@@ -128,7 +128,7 @@ class Needs:
         """A name in its own module, and in each sibling that it may be imported from."""
         if (module, name) not in self.resolved:
             found = self.resolved[module, name] = {(module, root(name))}
-            for alias, target in self.imports[module]:
+            for alias, target in self.imports[module] if self.siblings.get(module) else ():
                 if alias == ANY_NAME:
                     full = target[:-1] + name
                 elif name == alias or name.startswith(f"{alias}."):

@@ -5,9 +5,12 @@ import __future__
 import ast
 import marshal
 import re
+import signal
 import sys
+import threading
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -28,6 +31,7 @@ from bayeslab.submission.usage import root
 
 MAX_CODE_FILES = 200
 MAX_NOTES = 10
+MAX_READING_SECONDS = 10  # real work takes a few hundredths
 _CODE = (".py", ".ipynb")
 _MAYBE_CODE = ("", ".txt", ".json", ".pyw")
 _SET_ASIDE = re.compile(r"(?<![a-z])(backup|bak|draft|old)(?![a-z])", re.I)
@@ -70,9 +74,37 @@ class Plan:
 
 def make_plan(submission: Submission, names: list[str], packages: list[str]) -> Plan:
     """`names` are the graded names, and `packages` what graded code may import."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # about the student's escapes and comparisons
-        return _Planner(submission, names, packages).plan
+    try:
+        with warnings.catch_warnings(), _cpu_limit(MAX_READING_SECONDS):
+            warnings.simplefilter("ignore")  # about the student's escapes and comparisons
+            return _Planner(submission, names, packages).plan
+    except (RecursionError, _OutOfTime):
+        plan = Plan()
+        plan.alert(f"The code is too tangled or too long to be read in {MAX_READING_SECONDS} s.")
+        return plan
+
+
+class _OutOfTime(BaseException):
+    pass
+
+
+@contextmanager
+def _cpu_limit(seconds: int) -> Iterator[None]:
+    """Reading happens in the trusted process, so no file may keep it there for long."""
+
+    def stop(*_: object) -> None:
+        raise _OutOfTime
+
+    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
 
 
 class _Planner:
@@ -103,7 +135,7 @@ class _Planner:
             return
         for path, data in pending:
             try:
-                self.modules[path] = read_module(path, data)
+                self.modules[path] = read_module(path, data, self.names)
             except Unreadable as error:
                 if not path.endswith("__init__.py"):
                     self.plan.alert(str(error))

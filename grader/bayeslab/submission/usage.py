@@ -75,6 +75,8 @@ class Scope(ast.NodeVisitor):
     def __init__(self, libraries: set[str] | None = None) -> None:
         self.libraries = set(libraries or ())  # imported names, which few calls change
         self.aliases: dict[str, set[str]] = {}  # name -> the names whose object it may share
+        self.given_to: dict[str, set[str]] = {}  # the same, the other way round
+        self.functions: set[str] = set()  # a method called on an alias does not change these
         self.declared_global: set[str] = set()
 
     def scan(self, *nodes: ast.AST) -> Usage:
@@ -96,6 +98,7 @@ class Scope(ast.NodeVisitor):
         self.bound.add(name)
         self.aliases.pop(name, None)
         self.libraries.discard(name)
+        self.functions.discard(name)
 
     def _shared(self, node: ast.AST) -> set[str]:
         match node:
@@ -108,17 +111,21 @@ class Scope(ast.NodeVisitor):
 
     def _change(self, node: ast.AST) -> None:
         shared = self._shared(node)
-        also = {alias for alias, origins in self.aliases.items() if origins & shared}
-        self.usage.changes |= shared | also
+        # Through a name that was itself given out, as in `needed = table`, then `table.add(1)`.
+        name = _dotted(node)
+        holders = (n for n in self.given_to.get(name, ()) if name in self.aliases.get(n, ()))
+        self.usage.changes |= shared.union(holders)
 
     def _assign(self, targets: Iterable[ast.expr], value: ast.expr) -> None:
         self.visit(value)
-        shared = self._shared(value)
+        shared = self._shared(value) - self.functions
         for target in targets:
             self.visit(target)
             for node in ast.walk(target) if shared else ():
                 if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                     self.aliases[node.id] = shared
+                    for origin in shared:
+                        self.given_to.setdefault(origin, set()).add(node.id)
 
     def visit_Constant(self, node: ast.Constant) -> None:
         pass
@@ -248,6 +255,7 @@ class Scope(ast.NodeVisitor):
                 }
             self._decorate(node.decorator_list)
             self._bind(node.name)
+            self.functions.add(node.name)
             self.usage.functions.append(Function(node.name, None, parameters, own, body))
 
     visit_AsyncFunctionDef = visit_Lambda = visit_FunctionDef
