@@ -1,9 +1,8 @@
-def answer(student, name):
-    return student.value(name)
+from probes.numeric import answer
 
 
 def test_precision(student):
-    """The precision is right for a mailbox in which spam is rare.
+    """The precision in a mailbox in which spam is rare.
 
     Of 1,000 messages, how many spam are flagged, and how many ham? Give a share from 0 to 1.
     """
@@ -11,7 +10,7 @@ def test_precision(student):
 
 
 def test_macro_f1(student):
-    """The macro-F1 of flagging nothing is right.
+    """The macro-F1 of flagging nothing.
 
     Find the precision, recall and F1 of ham, then of spam. Both classes count alike.
     """

@@ -1,9 +1,8 @@
-def answer(student, name):
-    return student.value(name)
+from probes.numeric import answer
 
 
 def test_vocabulary_size(student):
-    """bpe_vocabulary_size is right.
+    """The size of the subword vocabulary.
 
     List the kinds of symbol that spelling a word gives. What does a merge add, and take away?
     """
@@ -11,7 +10,7 @@ def test_vocabulary_size(student):
 
 
 def test_text_length(student):
-    """bpe_text_length is right.
+    """The length of the text after the first merge.
 
     Write out each word after the merge. Is a pair merged as often as it was counted?
     """

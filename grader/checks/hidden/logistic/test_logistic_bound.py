@@ -1,9 +1,8 @@
-def answer(student, name):
-    return student.value(name)
+from probes.numeric import answer
 
 
 def test_largest_shift(student):
-    """logistic_largest_shift is right.
+    """The most that a score can move.
 
     In which direction does a change move the score most? Does the bias play any part in that?
     """
@@ -11,7 +10,7 @@ def test_largest_shift(student):
 
 
 def test_distance_to_flip(student):
-    """logistic_distance_to_flip is right.
+    """The shortest change that brings the score to 0.
 
     Work out the whole score first, and then how far the best change of length 1 moves it.
     """

@@ -1,9 +1,8 @@
-def answer(student, name):
-    return student.value(name)
+from probes.numeric import answer
 
 
 def test_full_joint(student):
-    """The count without the independence assumption is right.
+    """The count without the independence assumption.
 
     How many different sets of words are there? Each class has one distribution over them, and
     the prior is one more. Every distribution sums to 1.
@@ -12,7 +11,7 @@ def test_full_joint(student):
 
 
 def test_bernoulli(student):
-    """The count for Bernoulli Naive Bayes is right.
+    """The count for Bernoulli Naive Bayes.
 
     How many coins are there, and how many numbers does it take to describe one? Add the prior.
     """
@@ -20,7 +19,7 @@ def test_bernoulli(student):
 
 
 def test_multinomial(student):
-    """The count for multinomial Naive Bayes is right.
+    """The count for multinomial Naive Bayes.
 
     Each class rolls one die with a face for each word. The prior is another die.
     """
