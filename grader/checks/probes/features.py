@@ -1,5 +1,6 @@
 """Probes and inputs for the features part."""
 
+import json
 from random import Random
 from typing import Any
 
@@ -10,8 +11,16 @@ from bayeslab.grading.student import Student
 LARGEST_VALUE = 1_000_000
 
 
-def folds(student: Student, items: list[Any], labels: list[str], k: int) -> list[Any]:
-    """What the classifier is given for each fold: training items, their labels, test items."""
+def calls_to_classify(*calls: Any) -> dict[str, Any]:
+    """Label each call's three arguments, and sort the calls, which may come in any order."""
+    names = "train_items", "train_labels", "test_items"
+    labelled = [dict(zip(names, call, strict=True)) for call in calls]
+    labelled.sort(key=lambda call: json.dumps(call, sort_keys=True, default=repr))
+    return {"calls to classify": labelled}
+
+
+def folds(student: Student, items: list[Any], labels: list[str], k: int) -> dict[str, Any]:
+    """What the classifier is given for each fold."""
     calls = []
 
     def classify(train_items: Any, train_labels: Any, test_items: Any) -> list[str]:
@@ -19,7 +28,7 @@ def folds(student: Student, items: list[Any], labels: list[str], k: int) -> list
         return [labels[0]] * len(test_items)
 
     student.cross_validate(classify, items, labels, k)
-    return calls
+    return calls_to_classify(*calls)
 
 
 def accuracies(student: Student, items: list[str], labels: list[str], k: int) -> Any:

@@ -4,12 +4,13 @@ from probes.features import made_up
 def test_scopes(student, rng):
     """Scopes start and end in the right places in other documents.
 
-    Try each clause end, and a last clause that has none.
+    Try each clause end, a token of several marks, and a last clause that has no end.
     """
     tokens = []
     for end in rng.sample(".,!?;:", 6):
         tokens += [*made_up(rng, 2), rng.choice(["no", "not", "never"]), *made_up(rng, 3), end]
-    student.agrees("mark_negation", [*tokens, "never", *made_up(rng, 2), "-", "...", "again"])
+    tokens += ["never", *made_up(rng, 2), "-", "...", "!?", "?!", ".,", ";:", "again"]
+    student.agrees("mark_negation", tokens)
 
 
 def test_negations(student, rng):
@@ -19,6 +20,7 @@ def test_negations(student, rng):
     """
     a, b, c = made_up(rng, 3)
     words = ["NO", "Never", "WON'T", f"{a}n't", "n't", "note", "nor", "cannot", "paint", "magnet"]
+    words.append(f"{a}n'ts")
     rng.shuffle(words)
     student.agrees("mark_negation", [t for word in words for t in (word, b.title(), c, ".")])
 

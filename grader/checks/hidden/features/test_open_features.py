@@ -121,8 +121,9 @@ def climb(student, rng, share, *, report=False):
 def test_first_step(student, rng):
     """Your features make a quarter of the reference's gain over word counts.
 
-    Score them on the dev and test reviews as the handout shows. They must be usable for every
-    review, and ready in time.
+    The features must be usable for every review, and ready in time.
+    To see your count, run the cell under "Your own features" in the handout, and
+    compare it with the table of steps there.
     """
     climb(student, rng, 1 / 4, report=True)
 
@@ -132,6 +133,8 @@ def test_second_step(student, rng):
     """Your features make half of the reference's gain over word counts.
 
     Start from whatever did best in your table of what helps.
+    To see your count, run the cell under "Your own features" in the handout, and
+    compare it with the table of steps there.
     """
     climb(student, rng, 2 / 4)
 
@@ -141,5 +144,7 @@ def test_third_step(student, rng):
     """Your features make three quarters of the reference's gain over word counts.
 
     Combine ideas that help for different reasons. A value above 1 gives a feature more say.
+    To see your count, run the cell under "Your own features" in the handout, and
+    compare it with the table of steps there.
     """
     climb(student, rng, 3 / 4)

@@ -1,24 +1,25 @@
 import pytest
 
-from probes.features import accuracies, folds
+from probes.features import accuracies, calls_to_classify, folds
 
 
 @pytest.mark.weight(2)
 def test_folds(student):
     """classify gets the other folds' items, their labels, and then the fold's own items."""
-    expected = [[["b"], ["y"], ["a"]], [["a"], ["x"], ["b"]]]
+    expected = calls_to_classify((["b"], ["y"], ["a"]), (["a"], ["x"], ["b"]))
     student.agrees(folds, ["a", "b"], ["x", "y"], 2, expected=expected)
-    expected = [[["b", "d"], ["x", "y"], ["a", "c"]], [["a", "c"], ["x", "y"], ["b", "d"]]]
+    expected = calls_to_classify(
+(["b", "d"], ["x", "y"], ["a", "c"]), (["a", "c"], ["x", "y"], ["b", "d"]),)
     student.agrees(folds, ["a", "b", "c", "d"], ["x", "x", "y", "y"], 2, expected=expected)
 
 
 def test_training_order(student):
     """The training items keep their order, and a repeated item is an item of its own."""
-    expected = [
-        [["b", "c"], ["x", "y"], ["a", "b"]],
-        [["a", "c", "b"], ["x", "y", "y"], ["b"]],
-        [["a", "b", "b"], ["x", "x", "y"], ["c"]],
-    ]
+    expected = calls_to_classify(
+        (["b", "c"], ["x", "y"], ["a", "b"]),
+        (["a", "c", "b"], ["x", "y", "y"], ["b"]),
+        (["a", "b", "b"], ["x", "x", "y"], ["c"]),
+    )
     student.agrees(folds, ["a", "b", "c", "b"], ["x", "x", "y", "y"], 3, expected=expected)
 
 

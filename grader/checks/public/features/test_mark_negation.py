@@ -13,6 +13,8 @@ def test_clause_ends(student):
     for end in ".,!?;:":
         marks(student, f"no fun {end} sad", f"no NOT_fun {end} sad")
     marks(student, "no ( fun ) .", "no NOT_( NOT_fun NOT_) .")
+    for run in ("!?", "?!", ".,", ",.", ";:", ":;", "..."):
+        marks(student, f"no {run} fun .", f"no NOT_{run} NOT_fun .")
 
 
 def test_negations(student):
@@ -24,7 +26,7 @@ def test_negations(student):
 
 def test_lookalikes(student):
     """Words that only resemble a negation start no scope."""
-    for word in ("know", "nothing", "planet", "want"):
+    for word in ("know", "nothing", "planet", "want", "don'ts"):
         marks(student, f"{word} it . no fun .", f"{word} it . no NOT_fun .")
 
 

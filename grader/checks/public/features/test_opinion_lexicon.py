@@ -1,4 +1,4 @@
-LEXICON = {"fun", "wild"}, {"dull", "wild"}
+LEXICON = {"fun", "wild"}, {"dull", "tired", "wild"}
 
 
 def counts(student, text, good, bad):
@@ -23,9 +23,12 @@ def test_lookup(student):
 
 
 def test_negated_words(student):
-    """A word marked NOT_ counts for the opposite side only."""
+    """A word marked NOT_ counts for the opposite side only, and an unlisted one for neither."""
     counts(student, "NOT_fun dull fun", 1, 2)
     counts(student, "NOT_Dull dull fun", 2, 1)
+    counts(student, "NOT_Tired dull", 1, 1)
+    counts(student, "NOT_film fun dull", 1, 1)
+    counts(student, "NOT_wild", 1, 1)
 
 
 def test_zero_counts(student):
