@@ -49,6 +49,11 @@ STOPPING = (
 )
 
 
+def billionths(student: Student, scores: Scores, label: str) -> Scores:
+    """One label's posterior, scaled up, since numbers near 0 would all compare as equal."""
+    return {f"the posterior of {label}, times 1e9": student.posteriors(scores)[label] * 1e9}
+
+
 def margin(probability: float) -> float:
     """How far a share of DRAWS documents may stray from its probability.
 

@@ -1,6 +1,6 @@
 from math import inf
 
-from probes.scratch import words
+from probes.scratch import billionths, words
 
 
 def scores_near(rng, top, classes):
@@ -10,11 +10,12 @@ def scores_near(rng, top, classes):
 def test_generated(student, rng):
     """Posteriors are right for other scores.
 
-    They are plain probabilities, not logs, and sum to 1 over any number of classes.
+    They are plain probabilities, not logs and not rounded, and sum to 1 over any number of classes.
     """
     with student.unchanged():
         for classes in (2, 3, 7):
             student.agrees("posteriors", scores_near(rng, -rng.uniform(1, 20), classes))
+    student.agrees(billionths, {"x": -rng.uniform(19, 20), **scores_near(rng, -1, 2)}, "x")
 
 
 def test_low_scores(student, rng):

@@ -11,21 +11,22 @@ def long_documents(student, *arguments):
     samples = student.sample_until_stop(*arguments)
     return {
         "words": sorted({word for _, tokens in samples for word in tokens}),
-        "a document has over 100 tokens": any(len(tokens) > 100 for _, tokens in samples),
+        "a document has over 1,000 tokens": any(len(tokens) > 1000 for _, tokens in samples),
     }
 
 
+@pytest.mark.slow
 def test_length_and_seed(student, rng):
     """Documents can be long, and other seeds are obeyed.
 
-    Only the stop word ends a document, and it is not kept. Seed one generator per call.
+    Only the stop word ends a document, however long, and it is not kept. Seed one generator per call.
     """
     stop, word = known = words(rng, 2)
     seed = rng.randrange(10**6)
-    # A document passes 100 tokens with probability 0.6, so all 20 fall short once in 10**8.
-    slow = {"x": 0.0}, {"x": logs(**{word: 0.995, stop: 0.005})}
-    expected = {"words": [word], "a document has over 100 tokens": True}
-    student.agrees(long_documents, *slow, stop, 20, seed, expected=expected)
+    # A document passes 1,000 tokens with probability 0.6, so all 15 fall short once in 10**6.
+    slow = {"x": 0.0}, {"x": logs(**{word: 0.9995, stop: 0.0005})}
+    expected = {"words": [word], "a document has over 1,000 tokens": True}
+    student.agrees(long_documents, *slow, stop, 15, seed, expected=expected)
     arguments = *model(rng, 3, [*known, "."]), stop, 60
     with student.unchanged():
         student.agrees(seeding, SAMPLER, arguments, seed, expected=WELL_SEEDED)

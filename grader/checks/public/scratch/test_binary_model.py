@@ -9,6 +9,9 @@ def test_training(student):
     with student.unchanged():
         student.agrees("binary_log_likelihoods", *TINY, expected=table)
         student.agrees("binary_log_likelihoods", *EXAMPLE, expected=BINARY)
+        documents = [["fun", "plot", "dull", "fun"]]
+        table = {"pos": logs(fun=2 / 6, plot=2 / 6, dull=2 / 6)}
+        student.agrees("binary_log_likelihoods", documents, ["pos"], expected=table)
 
 
 def test_alpha(student):

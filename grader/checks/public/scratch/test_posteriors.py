@@ -1,14 +1,16 @@
 from math import e
 
-from probes.scratch import logs
+from probes.scratch import billionths, logs
 
 
 def test_shares(student):
-    """A posterior is the class's share of the joint probabilities."""
+    """A posterior is the class's share of the joint probabilities, and is not rounded."""
     student.agrees("posteriors", logs(pos=0.03, neg=0.01), expected={"pos": 0.75, "neg": 0.25})
     with student.unchanged():
         expected = {"pos": 32 / 47, "neg": 15 / 47}
         student.agrees("posteriors", logs(pos=1 / 72, neg=5 / 768), expected=expected)
+    expected = {"the posterior of neg, times 1e9": 1e9 / (e**20 + 1)}
+    student.agrees(billionths, {"pos": -1.0, "neg": -21.0}, "neg", expected=expected)
 
 
 def test_any_classes(student):
@@ -28,5 +30,6 @@ def test_low_scores(student):
 
 def test_distant_scores(student):
     """Scores that are far apart do not overflow."""
+    student.agrees("posteriors", {"pos": -1000.0, "neg": -10.0}, expected={"pos": 0.0, "neg": 1.0})
     student.agrees("posteriors", {"pos": -9000.0, "neg": -10.0}, expected={"pos": 0.0, "neg": 1.0})
     student.agrees("posteriors", {"pos": -10.0, "neg": -9000.0}, expected={"pos": 1.0, "neg": 0.0})

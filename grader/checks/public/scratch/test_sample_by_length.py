@@ -8,7 +8,8 @@ def test_lengths_and_seed(student):
     samples = [("pos", ["fun", "fun"]), ("pos", []), ("pos", ["fun"])]
     student.agrees(SAMPLER, {"pos": 0.0}, {"pos": {"fun": 0.0}}, [2, 0, 1], 1, expected=samples)
     with student.unchanged():
-        student.agrees(seeding, SAMPLER, (*LOPSIDED, [3] * 60), 0, expected=WELL_SEEDED)
+        for seed in (0, 1):
+            student.agrees(seeding, SAMPLER, (*LOPSIDED, [3] * 60), seed, expected=WELL_SEEDED)
 
 
 def test_labels(student):

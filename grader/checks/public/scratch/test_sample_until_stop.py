@@ -13,7 +13,8 @@ def test_stop_word(student):
 def test_seed(student):
     """The seed decides the draws, and the model stays unchanged."""
     with student.unchanged():
-        student.agrees(seeding, SAMPLER, (*STOPPING, "END", 60), 0, expected=WELL_SEEDED)
+        for seed in (0, 1):
+            student.agrees(seeding, SAMPLER, (*STOPPING, "END", 60), seed, expected=WELL_SEEDED)
 
 
 def test_distribution(student):
