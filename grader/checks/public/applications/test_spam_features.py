@@ -15,7 +15,8 @@ def test_words(student):
 def test_shout(student):
     """SHOUT counts the upper-case tokens of 3 or more characters."""
     gives(student, "WIN WIN", {"WORD_win": 2, "SHOUT": 2})
-    gives(student, "OK 100", {"WORD_ok": 1, "WORD_100": 1})
+    gives(student, "OK", {"WORD_ok": 1})
+    gives(student, "100", {"WORD_100": 1})
     gives(student, "OK?", {"WORD_ok?": 1, "SHOUT": 1})
 
 

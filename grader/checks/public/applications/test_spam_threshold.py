@@ -4,9 +4,10 @@ S, H = "spam", "ham"
 
 
 def test_lowest(student):
-    """It returns the lowest score that is precise enough. A message at the threshold is flagged."""
+    """It returns the lowest score that meets the target. A message at the threshold is flagged."""
     student.agrees("spam_threshold", [3.0, 2.0, 1.0], [S, S, H], 0.9, expected=2.0)
     student.agrees("spam_threshold", [-1.0, -2.0], [S, H], 0.5, expected=-2.0)
+    student.agrees("spam_threshold", [2.0, 1.0], [S, H], 1.0, expected=2.0)
 
 
 def test_dip(student):

@@ -20,6 +20,8 @@ def test_order(student):
     student.agrees("bpe_encode", ["abc"], [("b", "c"), ("a", "b")], expected=["a", "bc", END])
     student.agrees("bpe_encode", ["abc"], [("a", "b"), ("b", "c")], expected=["ab", "c", END])
     student.agrees("bpe_encode", ["ab"], [("x", "y"), ("a", "b")], expected=["ab", END])
+    for merges in ([("b", "c"), ("a", "bc")], [("b", "c"), ("a", "b"), ("a", "bc")]):
+        student.agrees("bpe_encode", ["abc"], merges, expected=["abc", END])
 
 
 def test_several_tokens(student):
