@@ -22,7 +22,7 @@ def labels(*values: int) -> Array:
 def magnified(student: Student, z: float, power: int) -> Any:
     """The sigmoid of z times 10 ** power, since numbers near 0 would all compare as equal."""
     (value,) = student.sigmoid(vector(z))
-    return value * 10.0**power
+    return {f"the sigmoid, times 1e{power}": value * 10.0**power}
 
 
 def random_model(rng: Random, width: int, scale: float = 1.0) -> tuple[Array, float]:

@@ -5,9 +5,9 @@ from probes.logistic import matrix, vector
 
 @pytest.mark.weight(2)
 def test_sign(student):
-    """A positive score gives 1, however small, and a negative score gives 0."""
+    """A positive score gives 1, and a negative score gives 0."""
     student.agrees("logistic_predict", vector(1), 0.0, matrix([2], [-2]), expected=[1, 0])
-    student.agrees("logistic_predict", vector(1), 0.0, matrix([0.25]), expected=[1])
+    student.agrees("logistic_predict", vector(1), 0.0, matrix([0.25], [0.75]), expected=[1, 1])
 
 
 @pytest.mark.weight(2)

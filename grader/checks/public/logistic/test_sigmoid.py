@@ -24,5 +24,5 @@ def test_extremes(student):
 
 def test_tiny_results(student):
     """Tiny results keep their digits: 1.92875e-22 at -50, and 9.85968e-305 at -700."""
-    student.agrees(magnified, -50, 22, expected=1.92875)
-    student.agrees(magnified, -700, 305, expected=9.85968)
+    student.agrees(magnified, -50, 22, expected={"the sigmoid, times 1e22": 1.92875})
+    student.agrees(magnified, -700, 305, expected={"the sigmoid, times 1e305": 9.85968})
