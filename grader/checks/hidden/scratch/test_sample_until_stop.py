@@ -7,26 +7,30 @@ from probes.scratch import DRAWS, OTHER, WELL_SEEDED, logs, model, seeding, shar
 SAMPLER = "sample_until_stop"
 
 
-def long_documents(student, *arguments):
-    samples = student.sample_until_stop(*arguments)
+def long_documents(student, priors, table, stop, first_seed):
+    """One document at a time, since long ones are slow to draw and the first of them will do."""
+    samples = []
+    for seed in range(first_seed, first_seed + 45):
+        samples += student.sample_until_stop(priors, table, stop, 1, seed)
+        if any(len(tokens) > 1000 for _, tokens in samples):
+            break
     return {
         "words": sorted({word for _, tokens in samples for word in tokens}),
         "a document has over 1,000 tokens": any(len(tokens) > 1000 for _, tokens in samples),
     }
 
 
-@pytest.mark.slow
 def test_length_and_seed(student, rng):
     """Documents can be long, and other seeds are obeyed.
 
-    Only the stop word ends a document, however long, and it is not kept. Seed one generator per call.
+    Only the stop word ends a document, however long, and is not kept. Seed once per call.
     """
     stop, word = known = words(rng, 2)
     seed = rng.randrange(10**6)
-    # A document passes 1,000 tokens with probability 0.6, so all 15 fall short once in 10**6.
-    slow = {"x": 0.0}, {"x": logs(**{word: 0.9995, stop: 0.0005})}
+    # A document passes 1,000 tokens with probability 0.37, so all 45 fall short once in 10**8.
+    slow = {"x": 0.0}, {"x": logs(**{word: 0.999, stop: 0.001})}
     expected = {"words": [word], "a document has over 1,000 tokens": True}
-    student.agrees(long_documents, *slow, stop, 15, seed, expected=expected)
+    student.agrees(long_documents, *slow, stop, seed, expected=expected)
     arguments = *model(rng, 3, [*known, "."]), stop, 60
     with student.unchanged():
         student.agrees(seeding, SAMPLER, arguments, seed, expected=WELL_SEEDED)

@@ -9,7 +9,9 @@ def test_folds(student):
     expected = calls_to_classify((["b"], ["y"], ["a"]), (["a"], ["x"], ["b"]))
     student.agrees(folds, ["a", "b"], ["x", "y"], 2, expected=expected)
     expected = calls_to_classify(
-(["b", "d"], ["x", "y"], ["a", "c"]), (["a", "c"], ["x", "y"], ["b", "d"]),)
+        (["b", "d"], ["x", "y"], ["a", "c"]),
+        (["a", "c"], ["x", "y"], ["b", "d"]),
+    )
     student.agrees(folds, ["a", "b", "c", "d"], ["x", "x", "y", "y"], 2, expected=expected)
 
 

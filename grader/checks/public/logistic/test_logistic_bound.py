@@ -2,10 +2,10 @@ from probes.numeric import require_number
 
 
 def test_largest_shift(student):
-    """logistic_largest_shift is a number. A hidden check marks its value."""
+    """logistic_largest_shift must be a number. A hidden check marks its value."""
     require_number(student, "logistic_largest_shift")
 
 
 def test_distance_to_flip(student):
-    """logistic_distance_to_flip is a number. A hidden check marks its value."""
+    """logistic_distance_to_flip must be a number. A hidden check marks its value."""
     require_number(student, "logistic_distance_to_flip")
