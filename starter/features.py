@@ -149,8 +149,9 @@ def lexicon_features(tokens: list[str], positive: set[str], negative: set[str]) 
 
     Both names are always there, even with a count of 0. Every occurrence counts, and a word
     that is in both sets counts in both. A token that starts with exactly "NOT_" is looked up
-    without that prefix, and counts for the opposite side only. The sets are in lower case,
-    so look each word up in lower case. Leave the arguments unchanged.
+    without that prefix, and counts for the opposite side only. So with "NOT_", a word in both
+    sets still counts once in both, and a word in neither still counts in neither. The sets are
+    in lower case, so look each word up in lower case. Leave the arguments unchanged.
 
     >>> features = lexicon_features(["Fun", "not", "NOT_dull", "dull"], {"fun"}, {"dull"})
     >>> features["LEX_pos"], features["LEX_neg"]
@@ -178,7 +179,7 @@ def cross_validate(
     items[i] has the label labels[i] and belongs to fold i % k: do not shuffle. For each fold,
     call classify(train_items, train_labels, test_items) once, with three lists by position.
     The test items are the fold's, the training items are all the others, and each list keeps
-    the order of `items`. It returns a label for each test item.
+    the order of `items`. It returns a label for each test item. The calls can come in any order.
 
     Items can be anything, and can repeat. k is from 2 to len(items), so folds can differ in
     size. Leave the arguments unchanged.

@@ -106,8 +106,8 @@ def posteriors(scores: Scores) -> Scores:
     """Turn joint log scores into P(c|d) for each label: plain probabilities that sum to 1.
 
     There are one or more labels. Scores can be as low as -1e6, and as far apart. A score of
-    -math.inf gets probability 0, and at least one score is finite. Do not round the result.
-    Leave `scores` unchanged.
+    -math.inf gets probability 0, and at least one score is finite. Do not round the result:
+    even a probability of 1e-9 must be right to six significant digits. Leave `scores` unchanged.
 
     >>> result = posteriors({"neg": -5000.0, "pos": -5001.0})
     >>> round(result["neg"], 4), round(result["pos"], 4)
