@@ -40,7 +40,7 @@ def standing(task: Task) -> str:
     """A few words on where a task stands."""
     statuses = [check.status for check in task.checks]
     if set(statuses) <= {"passed"}:
-        return "done"
+        return "done" if task.max_score else "answered"  # its points are all hidden
     if task.waits_for:
         return f"waits for {', '.join(task.waits_for)}"
     if set(statuses) <= {"passed", "unwritten"}:

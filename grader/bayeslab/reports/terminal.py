@@ -8,6 +8,7 @@ from bayeslab.reports.advice import Advice, advise, awaiting_marks, headline, st
 from bayeslab.result import Result, Task
 from bayeslab.text import printable
 
+FINISHED = ("done", "answered")
 _BOLD, _RED, _GREEN, _YELLOW = 1, 31, 32, 33
 
 
@@ -27,7 +28,7 @@ def render(result: Result, *, colour: bool = False) -> str:
     width = max((len(task.id) for task in result.tasks), default=0)
     for task in result.tasks:
         state = standing(task)
-        code = _GREEN if state == "done" else _RED if "fail" in state else _YELLOW
+        code = _GREEN if state in FINISHED else _RED if "fail" in state else _YELLOW
         row = f"  {task.id:<{width}}  {task.score:>2}/{task.max_score:<2}  "
         lines.append(row + paint(state, code) + inert(_remarks(task)))
     for number, advice in enumerate(advise(result), 1):
@@ -46,7 +47,7 @@ def render_progress(result: Result, kit: Kit, *, colour: bool = False) -> str:
         "",
         f"So far: {headline(result)} public points. Hidden checks hold {hidden} more.",
     ]
-    done = [task.id for task in result.tasks if standing(task) == "done"]
+    done = [task.id for task in result.tasks if standing(task) in FINISHED]
     unfinished = [task.id for task in result.tasks if task.id not in done]
     later = list(kit.tasks)[list(kit.tasks).index(done[-1]) + 1 :] if done else []
     if upcoming := unfinished or [task for task in later if not kit.tasks[task].rubric]:
