@@ -172,16 +172,16 @@ class Benchmark:
         heading("Misbehaving in one function", "Deserves 70 of 85", *(g.__name__ for g in field))
         for name, (body, _) in cases["BODIES"].items():
             if name not in unbounded:
-                runs = [self.grade(g, "small", [cases["with_body"](body)], 45) for g in field]
+                runs = [self.grade(g, "small", [cases["with_body"](body)], 40) for g in field]
                 row(
                     name,
-                    *(f"{score:g}" if cost.finished else "none in 45 s" for cost, score in runs),
+                    *(f"{score:g}" if cost.finished else "none in 40 s" for cost, score in runs),
                 )
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=60)
+    parser.add_argument("--students", type=int, default=48)
     parser.add_argument("--only", default="classes,cold,scale,commands,misbehaving")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:

@@ -1,5 +1,6 @@
 """The pytest plugin behind a student's `pytest` and an instructor's `pytest --submission`."""
 
+import gc
 import json
 import os
 import sys
@@ -32,6 +33,7 @@ def take_over(config: pytest.Config, here: Path) -> None:
         kit = Kit.open(root, config.option.parts)
     if not config.option.submission and not is_release(root):
         raise pytest.UsageError("name the work to check: --submission PATH")
+    gc.set_threshold(50_000)  # as in the grader: a corpus makes many objects and few cycles
     corpora.folder = kit.root / "datasets"
     sys.path.append(str(kit.checks))  # for the probes
     config.option.importmode = "importlib"  # public and hidden files share their names
