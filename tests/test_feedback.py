@@ -105,6 +105,13 @@ def test_a_helpers_bug_costs_once(grade):
     assert "stood in for your word_features" in result.notes[-1]
 
 
+def test_a_stand_in_is_called_as_the_students_function_is(grade):
+    source = PRESENCE.replace("def word_features(tokens)", "def word_features(tokens, loud=False)")
+    source = source.replace("word_features(set(d) if self.binary else d)", "CALL")
+    call = "word_features(loud=False, words=iter(set(d) if self.binary else d))"
+    assert lost(grade(source.replace("tokens", "words").replace("CALL", call))) == {"word_features"}
+
+
 def test_stand_ins_earn_nothing_in_their_own_tasks(grade):
     result = grade(f"{IMPORTS}\n{CLASSIFIER}")
     assert lost(result) == {"word_features", "create_vocab", "features_to_ids"}

@@ -94,7 +94,8 @@ class Run:
         chosen = [check for check in self.checks if check.item in selected]
         tasks = kit.with_helpers({check.task for check in chosen})
         path = session.config.option.submission or kit.root
-        if session.config.option.platform:  # nothing that student code writes is a command
+        if session.config.option.platform in ("github", "classroom50"):
+            # Nothing that student code writes may pass for a command.
             print(f"\n::stop-commands::{self.token}", flush=True)
         with _explained(), ExitStack() as stack:
             require_readable(path)
@@ -132,11 +133,10 @@ class Run:
     def pytest_unconfigure(self, config: pytest.Config) -> None:
         if not (self.result and (platform := config.option.platform)):
             return
-        print(f"::{self.token}::")
         if platform == "gitlab":
             write_atomically(Path("report.xml"), platforms.junit(self.result))
             return
-        print(*platforms.annotations(self.result), sep="\n")
+        print(f"::{self.token}::", *platforms.annotations(self.result), sep="\n")
         summary = platforms.markdown(self.result).encode()
         if platform == "classroom50":
             write_atomically(Path("release-body.md"), summary)

@@ -55,9 +55,9 @@ class Answer(Struct, kw_only=True):
 class Result(Struct, kw_only=True):
     format: int = 1
     submission: str
-    score: float | None  # None after a fault: that is never a student's zero
+    score: int | float | None  # None after a fault: that is never a student's zero
     max_score: int
-    raw_score: float | None = None  # the grader's own, where a person has changed it
+    raw_score: int | float | None = None  # the grader's own, where a person has changed it
     comments: list[str] = []  # the instructor's, for the student
     notes: list[str] = []
     tasks: list[Task] = []

@@ -2,6 +2,7 @@
 
 import builtins
 import errno
+import inspect
 import io
 import linecache
 import marshal
@@ -95,6 +96,7 @@ class Runtime:
         # At once, so that a later statement that keeps the function keeps the stand-in.
         for name, stand_in in self.stand_ins.items():
             if isinstance(own := namespace.get(name), FunctionType) and own is not stand_in:
+                stand_in = self.stand_ins[name] = _called_like(own, self._remote(name))
                 namespace.update({key: stand_in for key, v in namespace.items() if v is own})
 
     def finish(self, borrowed: list[tuple[str, str]]) -> None:
@@ -147,8 +149,9 @@ class Runtime:
 
     def _remote(self, name: str) -> Callable[..., Any]:
         def stand_in(*args: Any, **kwargs: Any) -> Any:
+            listed = [list(arg) if isinstance(arg, Iterator) else arg for arg in args]
             with self.one_callback:
-                answer = self.call_back(Callback(name, plain.encode([list(args), kwargs])))
+                answer = self.call_back(Callback(name, plain.encode([listed, kwargs])))
             value, error = pickle.loads(answer)
             if error:
                 raise ValueError(error)
@@ -173,6 +176,20 @@ class Runtime:
 
 def _clean(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
+
+
+def _called_like(own: FunctionType, stand_in: Callable[..., Any]) -> Callable[..., Any]:
+    """The student's code may use its own names for the parameters, and have extra ones."""
+    signature = inspect.signature(own)
+
+    def adapted(*args: Any, **kwargs: Any) -> Any:
+        bound = signature.bind(*args, **kwargs)
+        for name, value in kwargs.items():
+            if name in signature.parameters and value is signature.parameters[name].default:
+                del bound.arguments[name]
+        return stand_in(*bound.args, **bound.kwargs)
+
+    return adapted
 
 
 def _importer(siblings: dict[str, ModuleType]) -> Callable[..., ModuleType]:
