@@ -23,7 +23,7 @@ KILLS = 20
 
 
 def start(home: Path, out: str) -> subprocess.Popen[bytes]:
-    command = [BAYESLAB, "grade-class", home / "class", "--out", home / out]
+    command: list[str | Path] = [BAYESLAB, "grade-class", home / "class", "--out", home / out]
     environment = os.environ | {"TMPDIR": str(home / "scratch")}
     return subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
 
