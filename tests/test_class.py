@@ -72,9 +72,9 @@ def test_the_example_class_and_its_page(small_kit, tmp_path, page):
     assert "PDF" in page.inner_text("section:has-text('Needs a look')")
     page.click("th:has-text('Score')")
     page.click("th:has-text('Score')")
-    assert names.all_inner_texts()[:3] == ["abaraada", "brandtbo", "hanhye"]
+    assert names.all_text_contents()[:3] == ["abaraada", "brandtbo", "hanhye"]
     page.fill("#search", "PRESENCE")
-    assert names.all_inner_texts() == ["castrocam", "dahldev"]
+    assert names.all_text_contents() == ["castrocam", "dahldev"]
     page.fill("#search", "zed")
     page.click("#students a:visible")
     page.wait_for_selector("dialog[open]")
