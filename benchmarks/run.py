@@ -158,7 +158,7 @@ class Benchmark:
             row(f"`{line}`", f"{cost.wall:.2f}", f"{cost.megabytes:.0f}" if cost.wall > 1 else "")
 
     def misbehaving(self) -> None:
-        """Each deserves 70 of 85. Left out: those that would fill the memory or disk unconfined."""
+        """The other tasks hold 70. Left out: those that would fill the memory or disk unconfined."""
         sys.path.append(str(ROOT / "tests"))
         cases = runpy.run_path(str(ROOT / "tests/misbehaving.py"))
         unbounded = (
@@ -169,7 +169,7 @@ class Benchmark:
             "huge result",
         )
         field: list[Grader] = [graders.bayeslab, *PEERS]
-        heading("Misbehaving in one function", "Deserves 70 of 85", *(g.__name__ for g in field))
+        heading("Misbehaving in one function", "Score of 85", *(g.__name__ for g in field))
         for name, (body, _) in cases["BODIES"].items():
             if name not in unbounded:
                 runs = [self.grade(g, "small", [cases["with_body"](body)], 40) for g in field]
