@@ -74,7 +74,9 @@ def _shares(folder: Path, sources: list[str], suffix: str) -> list[list[str]]:
 
 
 def _logged(folder: Path) -> Callable[[], float]:
-    return lambda: sum(map(float, re.findall(r"SCORE ([\d.]+)", (folder / "log.txt").read_text())))
+    return lambda: sum(
+        map(float, re.findall(rb"SCORE ([\d.]+)", (folder / "log.txt").read_bytes()))
+    )
 
 
 def _column(paths: list[Path]) -> float:

@@ -158,7 +158,7 @@ class Benchmark:
             row(f"`{line}`", f"{cost.wall:.2f}", f"{cost.megabytes:.0f}" if cost.wall > 1 else "")
 
     def misbehaving(self) -> None:
-        """The other tasks hold 70. Left out: those that would fill the memory or disk unconfined."""
+        """Left out are those that would fill the memory or the disk unconfined."""
         sys.path.append(str(ROOT / "tests"))
         cases = runpy.run_path(str(ROOT / "tests/misbehaving.py"))
         unbounded = (
