@@ -152,11 +152,15 @@ def test_gradescope_as_root_without_landlock(open_folder):
         write(root, {"submission/hw.py": source})
         within_768_mb = ["prlimit", "--data=805306368"]
         script = ["bash", root / "source/run_autograder"]
-        run(*within_768_mb, *WITHOUT_LANDLOCK, *script, env=variables)
+        print(run(*within_768_mb, *WITHOUT_LANDLOCK, *script, env=variables).stderr)
         return json.loads((root / "results/results.json").read_text())
 
     assert submit(TYPICAL)["extra_data"] == {"grader_fault": True}  # nothing is installed yet
-    run(*WITHOUT_LANDLOCK, "bash", root / "source/setup.sh", env=variables)
+    set_up = [*WITHOUT_LANDLOCK, "bash", root / "source/setup.sh"]
+    open_folder.chmod(0o700)  # so that no other uid can read its Python
+    assert "cannot be confined" in run(*set_up, env=variables, status=3).stderr
+    open_folder.chmod(0o755)
+    run(*set_up, env=variables)
     secrets = [root / "source/kit/solution/core.py", home / "solution/core.py"]
     prying = f"""
 import glob, os

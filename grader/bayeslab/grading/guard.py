@@ -21,10 +21,12 @@ _WAYS_ON = (
     "if you trust this code as your own."
 )
 _CANARY = b"""
-import os, socket
+import importlib, os, socket, sys
 
 def canary(secrets):
-    import colorsys, msgspec.toml  # neither is loaded yet
+    for name in ("colorsys", "msgspec.toml"):  # from the standard library and from a package
+        sys.modules.pop(name, None)
+        importlib.import_module(name)
     def read(path):
         if os.path.isdir(path):
             os.listdir(path)

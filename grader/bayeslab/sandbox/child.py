@@ -113,9 +113,12 @@ class Child:
         raise Stopped("timeout", "was stopped")
 
     def _runnable(self) -> bool:
-        for thread in Path(f"/proc/{self.process.pid}/task").glob("*/stat"):
+        threads: list[Path] = []
+        with suppress(OSError):  # the process, like any of its threads, can end at any moment
+            threads += Path(f"/proc/{self.process.pid}/task").iterdir()
+        for thread in threads:
             with suppress(OSError):
-                if thread.read_bytes().rpartition(b") ")[2][:1] in (b"R", b"D"):
+                if (thread / "stat").read_bytes().rpartition(b") ")[2][:1] in (b"R", b"D"):
                     return True
         return False
 
@@ -151,9 +154,8 @@ class Child:
         """Without Landlock a child can write where anyone can: let no other child find that."""
         if self.uid == os.getuid():
             return
-        with suppress(psutil.NoSuchProcess):
-            while self._runnable():  # the signal takes a moment
-                time.sleep(0.001)
+        while self._runnable():  # the signal takes a moment
+            time.sleep(0.001)
         for path in (path for folder in _SHARED_FOLDERS for path in Path(folder).glob("*")):
             with suppress(OSError, RecursionError):
                 if path.lstat().st_uid == self.uid:

@@ -24,4 +24,9 @@ uv/bin/uv pip install --quiet --compile-bytecode --link-mode copy --python venv 
 venv/bin/python -m compileall -q grader/bayeslab
 
 # Fails the build, not a student, if anything is amiss. It also stores the solution's answers.
-XDG_CACHE_HOME="$home/cache" PYTHONPATH=grader venv/bin/python -P -m bayeslab grade solution --kit .
+# The extra file makes it a stranger's work, which is not graded unless it can be confined.
+trial="$(mktemp -d)"
+trap 'rm -rf "$trial"' EXIT
+cp solution/*.py "$trial"
+echo "A trial run." > "$trial/note.txt"
+XDG_CACHE_HOME="$home/cache" PYTHONPATH=grader venv/bin/python -P -m bayeslab grade "$trial" --kit .
