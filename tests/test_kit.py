@@ -96,6 +96,28 @@ def test_adding_a_task_as_the_docs_say(own_kit):
     assert "105/105" in bayeslab("verify", "--kit", own_kit).stdout
 
 
+def test_a_check_can_use_all_of_pytest(own_kit):
+    source = """
+import pytest
+
+@pytest.fixture
+def rng():
+    return "own"
+
+def test_request(student, request):
+    student.agrees("word_features", [request.node.name], expected={"WORD_test_request": 1})
+
+def test_own_fixture(student, rng):
+    student.agrees("word_features", [rng], expected={"WORD_own": 1})
+
+@pytest.mark.parametrize("token", "ab")
+def test_parameters(student, token):
+    student.agrees("word_features", [token])
+"""
+    write(own_kit, {"grader/checks/public/core/test_word_features.py": source})
+    assert "100/100" in bayeslab("grade", own_kit / "solution/core.py", "--kit", own_kit).stdout
+
+
 def test_verify_objects(own_kit):
     words = 'title = "t"\nlesson = "l"\nreread = "Bag of words"'
     catalogue = f"""

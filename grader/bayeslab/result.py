@@ -22,6 +22,11 @@ class Check(Struct, kw_only=True):
     stand_ins: list[str] = []  # helpers that the reference replaced in this check
     detail: str = ""  # instructor only: a hidden check's input, expected and got
 
+    @property
+    def is_wrong(self) -> bool:
+        """Whether there is code for it, and that code fails."""
+        return self.status not in ("passed", "unwritten")
+
 
 class Task(Struct, kw_only=True):
     id: str

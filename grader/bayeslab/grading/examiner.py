@@ -43,8 +43,7 @@ class Examiner:
     def attempt(self, check: CheckFunction, program: Program, shared: dict[str, Any]) -> Attempt:
         answers = self.answers(check)
         attempt = self._run(check, program, answers, shared).attempt
-        # Its process may have been ended from outside, which is not the student's doing.
-        if attempt.symptoms()[-1:] == [["error"]]:
+        if any(failure.died for failure in attempt.failures):
             attempt = self._run(check, program, answers, shared).attempt
         return attempt
 

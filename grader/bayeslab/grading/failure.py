@@ -17,6 +17,7 @@ class Failure(Exception):
     facts: dict[str, str] = field(default_factory=dict)  # input, expected, got and the like
     final: bool = False  # the check cannot go on
     place: tuple[str, int] | None = None  # the student's own line
+    died: bool = False  # its process is gone, which may not be the student's doing
 
     @property
     def size(self) -> int:

@@ -92,7 +92,7 @@ class _Marking:
                 self.result.fault = self.result.fault or str(error)
                 best = Attempt([Failure("error", "The grader broke in this check.", [])])
             checks.append(self._verdict(function, best))
-        wrong = [check for check in checks if check.status not in ("passed", "unwritten")]
+        wrong = [check for check in checks if check.is_wrong]
         if wrong and not task.waits_for and not self.result.fault:
             # Hidden inputs are a last resort, so that students see the same name at home.
             earlier = [check for check in task.checks if check.status != "passed"]

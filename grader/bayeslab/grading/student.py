@@ -233,7 +233,8 @@ class Student:
             self._last = request()
         except Stopped as stop:
             facts = {"input": self._transcript()}
-            raise Failure(stop.status, str(stop), [stop.status], facts, final=True) from None
+            failure = Failure(stop.status, str(stop), [stop.status], facts, final=True)
+            raise replace(failure, died=stop.status == "error") from None
         if raised := self._last.raised:
             failure = from_exception(label, raised, self._transcript(), self._last.printed)
             if raised.kind.endswith("MemoryError"):

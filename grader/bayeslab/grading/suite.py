@@ -7,6 +7,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import pytest
@@ -33,12 +34,22 @@ class CheckFunction:
     slow: bool
     points: int = 0
 
+    @cached_property
+    def _plain_parameters(self) -> set[str] | None:
+        """Its parameters, if it uses nothing of pytest's but our own fixtures and marks."""
+        item, ours = self.item, {"student", "rng"}
+        parameters = set(inspect.signature(item.function).parameters)
+        marks = {mark.name for mark in item.iter_markers()} - {"weight", "slow"}
+        fixtures = (set(item.fixturenames) - {"request"} | parameters) - ours
+        redefined = ours & vars(item.module).keys()
+        return None if marks or fixtures or redefined or item.cls else parameters
+
     def run(self, student: Student) -> None:
         item = self.item
-        # Most checks need no other fixture, and pytest's set-up takes longer than they do.
-        if {*item.fixturenames} <= {"student", "rng", "request"} and not item.cls:
+        # For most checks, pytest's set-up would take longer than they do.
+        if parameters := self._plain_parameters:
             ours = {"student": student, "rng": random.Random(item.stash[_SEED])}
-            item.function(**{name: ours[name] for name in item.fixturenames if name in ours})
+            item.function(**{name: ours[name] for name in parameters})
             return
         item.stash[_STUDENT] = student
         item._initrequest()  # forgets the fixtures of the run before

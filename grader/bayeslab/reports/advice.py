@@ -23,7 +23,7 @@ def advise(result: Result) -> list[Advice]:
     mistakes = {mistake.id: mistake for mistake in result.mistakes}
     causes: dict[str, Advice] = {}
     for task in result.tasks:
-        wrong = [check for check in task.checks if check.status not in ("passed", "unwritten")]
+        wrong = [check for check in task.checks if check.is_wrong]
         if not wrong or task.waits_for:
             continue
         first = wrong[0]

@@ -1,7 +1,9 @@
 """The Python in a file: a script is one cell, and a notebook has many."""
 
+import io
 import json
 import re
+import tokenize
 from typing import NamedTuple
 
 from bayeslab.text import decode
@@ -35,7 +37,7 @@ def read_cells(path: str, data: bytes) -> list[Cell]:
         raise Unreadable(f"{path} is empty.")
     if data.startswith(b"%PDF"):
         raise Unreadable(f"{path} is a PDF, which cannot be run.")
-    cells = _notebook(path, data) if is_notebook(data) else [Cell(path, decode(data))]
+    cells = _notebook(path, data) if is_notebook(data) else [Cell(path, _script(data))]
     if sum(len(cell.source) for cell in cells) > MAX_CODE_MEGABYTES * 2**20:
         raise Unreadable(f"{path} holds more than the limit of {MAX_CODE_MEGABYTES} MB of code.")
     return [Cell(origin, _restore(re.sub(r"\r+\n?", "\n", source))) for origin, source in cells]
@@ -49,6 +51,14 @@ def written_files(cells: list[Cell]) -> dict[str, bytes]:
         text = f"{match.string[match.end() :]}\n".encode(errors="replace")
         files[name] = files.get(name, b"") + text if appends else text
     return files
+
+
+def _script(data: bytes) -> str:
+    """As Python itself reads it, by its coding line. Else as its editor most likely saved it."""
+    try:
+        return data.decode(tokenize.detect_encoding(io.BytesIO(data).readline)[0])
+    except (SyntaxError, UnicodeError, LookupError):
+        return decode(data)
 
 
 def _notebook(path: str, data: bytes) -> list[Cell]:

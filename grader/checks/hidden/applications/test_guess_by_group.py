@@ -1,26 +1,7 @@
 from collections import Counter
-from math import log
 
+from hidden.applications.near_ties import NEAR_TIE, lead
 from probes.applications import made_up_words
-
-NEAR_TIE = 1e-3
-
-
-def lead(bags, labels, bag):
-    """How far the best class's log score for `bag` is ahead of the next."""
-    totals = {label: Counter() for label in labels}
-    for known, label in zip(bags, labels, strict=True):
-        totals[label].update(known)
-    vocabulary = set().union(*bags)
-    scores = []
-    for label, counts in totals.items():
-        size = counts.total() + len(vocabulary)
-        terms = (
-            n * log((counts[name] + 1) / size) for name, n in bag.items() if name in vocabulary
-        )
-        scores.append(log(labels.count(label)) + sum(terms))
-    *_, second, best = sorted(scores)
-    return best - second
 
 
 def is_clear(bags, labels, groups):

@@ -83,8 +83,8 @@ def measure(student, rng):
             rows = {i: as_row(usable_features(student, documents[i])) for i in order}
             student.shared["outcome"] = number_right([rows[i] for i in sorted(rows)])
         except Failure as failure:
-            if failure.symptom == ["error"]:
-                raise  # the process ended, and the grader gives that a second try
+            if failure.died:
+                raise  # the grader gives that a second try
             student.shared["outcome"] = failure
     if isinstance(outcome := student.shared["outcome"], Failure):
         raise outcome
