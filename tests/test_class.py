@@ -94,8 +94,42 @@ def test_a_rerun_grades_only_what_changed(command, own_kit, tmp_path):
     assert "1 graded now" in said and "ana 89/100 -> 100/100" in said
     assert "now gives 100" in rows(tmp_path / "out")["ana"]["needs_a_look"]
     assert (tmp_path / "out/absent/cy.json").exists()
+    assert "Override not applied: not in this download: cy" in said
     edit(own_kit / "assignment/assignment.toml", "points = 10", "points = 20")
+    assert "as in 50/110" in run(*command, "--kit", own_kit, status=2).stderr
+    write(tmp_path / "out", {"overrides.csv": "student,score\nana,95/110"})
     assert "bo 100/100 -> 110/110" in run(*command, "--kit", own_kit).stdout
+    assert scores(tmp_path / "out")["ana"] == "95"
+
+
+@pytest.mark.parametrize("called", ["veldmira", "4821"])
+def test_an_override_follows_a_renamed_student(command, tmp_path, called):
+    write(tmp_path, {"class/veldmira_4821_7001_hw.py": ""})
+    write(tmp_path, {"out/overrides.csv": f"student,score\n{called},90"})
+    run(*command)
+    shutil.rmtree(tmp_path / "class")
+    write(tmp_path, {"class/smithmira_4821_7002_hw.py": PRESENCE})
+    assert "smithmira 0/100 -> 89/100" in run(*command).stdout
+    assert "not in this download" not in run(*command).stdout
+    assert scores(tmp_path / "out") == {"smithmira": "90"}
+    assert [path.stem for path in tmp_path.glob("out/feedback/*")] == ["smithmira_4821"]
+
+
+def test_an_override_is_not_carried_to_another_homework(command, tmp_path):
+    write(tmp_path, {"class/ana.py": "", "out/overrides.csv": "student,score\nana,90"})
+    run(*command)
+    assert "another --out" in run(*command, "--parts", "bpe", status=2).stderr
+
+
+def test_only_our_own_reports_are_replaced(command, tmp_path):
+    write(tmp_path, {"class/ana_1001_7001_hw.py": "", "out/index.html": "mine"})
+    assert "index.html would be overwritten" in run(*command, status=2).stderr
+    (tmp_path / "out/index.html").unlink()
+    run(*command)
+    assert (tmp_path / "out/feedback.zip").exists()
+    (tmp_path / "class/ana_1001_7001_hw.py").rename(tmp_path / "class/ana.py")
+    run(*command)
+    assert not (tmp_path / "out/feedback.zip").exists()
 
 
 def test_overrides_show_beside_the_raw_score_and_survive(command, tmp_path):
@@ -115,6 +149,7 @@ def test_overrides_show_beside_the_raw_score_and_survive(command, tmp_path):
     [
         ("anna,,90,", "no student in the download is called `anna`"),
         ("ana,,ninety,", "`ninety` is not a number"),
+        ("ana,,9/10,", "`9/10` is not out of 100"),
         ("ana,,+5,", "`+5` is not a number"),
         ("ana,word_features,16,", "from 0 to 15"),
         ("ana,vocab,1,", "`vocab` is none of"),

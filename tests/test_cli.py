@@ -65,6 +65,11 @@ def test_a_students_folder_is_never_the_kit(small_kit, tmp_path):
         (["grade", "solution", "--kit", "tests"], "is not a kit"),
         (["grade-class", "README.md", "--out", "graded"], "neither a folder nor a whole zip"),
         (["init", "tests"], "not an empty folder"),
+        (["init", "README.md/kit"], "a file is in the way"),
+        (
+            ["grade-class", "examples/class", "--out", "README.md", "--overwrite"],
+            "need --gradebook",
+        ),
     ],
 )
 def test_wrong_use_gets_one_line(arguments, said):

@@ -128,6 +128,36 @@ def test_a_class_of_one_and_an_output_folder_inside_it(tmp_path):
     assert [work.student for work in read_download(tmp_path, tmp_path / "out").works] == ["ana"]
 
 
-def test_dated_file_names_are_not_taken_for_canvas(tmp_path):
-    write(tmp_path, {f"hw_2026_09_{name}.py": "" for name in ("ana", "bo", "cy")})
-    assert len(read_download(tmp_path, tmp_path / "out").works) == 3
+def students(path, out="out", known_ids=()):
+    return [work.student for work in read_download(path, path / out, known_ids).works]
+
+
+def test_results_inside_the_download_are_no_students(tmp_path):
+    earlier = ["graded/overrides.csv", "graded/instructor-only/ana.json", "results/hw1/index.html"]
+    write(tmp_path, dict.fromkeys(["ana.py", "bo.py.txt", *earlier], ""))
+    assert students(tmp_path, "results/hw1") == ["ana", "bo"]
+
+
+@pytest.mark.parametrize("pattern", ["hw_2026_09_{}.py", "{}_2026_10_hw.py"])
+def test_dated_file_names_are_not_taken_for_canvas(tmp_path, pattern):
+    write(tmp_path, {pattern.format(name): "" for name in ("ana", "bo", "cy")})
+    assert read_download(tmp_path, tmp_path / "out").lms == "folder"
+
+
+def test_a_folder_that_holds_only_the_download(tmp_path):
+    write(tmp_path / "submissions.zip", {"ana_1001_7001_hw.py": "", "bo_1002_7002_hw.py": ""})
+    assert students(tmp_path) == ["ana", "bo"]
+    write(tmp_path / "submissions.zip", {"hw.py": "", "helpers.py": ""})
+    assert students(tmp_path) == ["submissions"]
+
+
+def test_a_zip_made_by_macos(tmp_path):
+    path = write(tmp_path / "class.zip", {"NAME_X/hw.py": "", "bo/hw.py": ""})
+    path.write_bytes(path.read_bytes().replace(b"NAME_X", "李明".encode()))
+    assert students(path) == ["bo", "李明"]
+
+
+def test_a_brightspace_username_is_told_from_a_first_name(tmp_path):
+    people = ["Ana - Maria Li", "jbond Jo Bond", "de la Cruz"]
+    write(tmp_path, {f"5{i}-8 - {p} - Sep 14, 2026 905 PM/hw.py": "" for i, p in enumerate(people)})
+    assert students(tmp_path, known_ids={"jbond"}) == ["Ana - Maria Li", "de la Cruz", "Jo Bond"]

@@ -92,9 +92,24 @@ def test_anothers_entry_is_kept_unless_told(tmp_path, entry):
 def test_our_own_earlier_entry_is_replaced(tmp_path):
     ours = {}
     uploaded = filled(tmp_path, CANVAS.replace("@", ""), ours=ours).data.decode()
-    assert filled(tmp_path, uploaded, score=90, ours=ours).data.decode() == CANVAS.replace(
-        "@", "9.00"
+    renamed = uploaded.replace("HW 1", "Bayes").replace("Veld", "Smith")
+    assert filled(tmp_path, renamed, score=90, ours=ours).data.decode() == renamed.replace(
+        "8.50", "9.00"
     )
+
+
+def test_a_download_of_late_work_alone_blanks_no_earlier_grade(tmp_path):
+    ours, export = {}, CANVAS.replace("@", "")
+    for score in (85, 70, 85):
+        filled(tmp_path, export, score=score, ours=ours)
+    late = filled(tmp_path, export, ids=["9"], score=60, ours=ours).data.decode()
+    assert late == CANVAS.replace("@", "8.50").replace("mv2,A,", "mv2,A,6.00")
+
+
+def test_moodle_gets_no_grade_that_it_would_skip(tmp_path):
+    lms, ids, text, *_ = BOOKS["moodle"]
+    result = filled(tmp_path, text.replace("@", ""), lms, ids, score=110)
+    assert result.data.decode() == text.replace("@", "20.00") and "Cut" in str(result.problems)
 
 
 @pytest.mark.parametrize(
@@ -164,22 +179,33 @@ def test_tables_read_as_the_csv_module_writes_them(tmp_path_factory, rows, separ
     assert read[1:] == [[first, "1,5"] for first, _ in rows]
 
 
-def test_a_moodle_teams_number_is_no_participants(tmp_path):
-    head = "Identifier,Full name,Group,Grade,Maximum Grade\n"
-    text = (
-        f"{head}Participant 12,Ana Li,Other,,10\nParticipant 3,Bo,@,,10\nParticipant 4,Cy,@,,10\n"
-    )
+@pytest.mark.parametrize(
+    "head",
+    ["Identifier,Full name,Group,Grade,Maximum Grade\n", "Kennung,Voller Name,Gruppe,Note,Max\n"],
+)
+def test_a_moodle_teams_number_is_no_participants(tmp_path, head):
+    rows = ["12,Ana Li,Other", "3,Bo,@", "4,Cy,@"]
+    text = head + "".join(f"Participant {row},,10.00\n" for row in rows)
     team = filled(tmp_path, text.replace("@", "Mira Veld"), "moodle", ["12"])
     assert team.data.decode() == text.replace("@,", "Mira Veld,8.50")
     assert not filled(tmp_path, text, "moodle", ["12"]).entered
 
 
 def test_ids_of_different_systems_are_not_confused(tmp_path):
-    text = "Student,ID,SIS User ID,HW (5)\nPoints Possible,,,10\nBo,42,7,\nMira Veld,43,8,\n"
+    text = "Student,ID,SIS User ID,HW (5)\nPoints Possible,,,10.00\nBo,42,7,\nMira Veld,43,8,\n"
     (tmp_path / "book.csv").write_text(text)
     works = [Work("Mira Veld", ["42"], [], key="namesake"), Work("Bo B", ["7"], [], key="bo")]
     matcher = Matcher(read_gradebook(tmp_path / "book.csv"), Download("gradescope", works, []))
     assert [[p.name for p in matcher.candidates(work)] for work in works] == [[], ["Bo"]]
+
+
+def test_an_id_and_a_name_are_weighed_together(tmp_path):
+    text = "Student,ID,SIS User ID,HW (5)\nBo,42,7,\nCy,43,8,\nDi,44,9,\nEd,45,10,\n"
+    (tmp_path / "book.csv").write_text(text)
+    works = [Work("Bo", ["7"], []), Work("Cy", ["cy@example.org"], []), Work("Di", ["10"], [])]
+    matcher = Matcher(read_gradebook(tmp_path / "book.csv"), Download("gradescope", works, []))
+    found = [[person.name for person in matcher.candidates(work)] for work in works]
+    assert found == [["Bo"], ["Cy"], ["Ed", "Di"]]
 
 
 def test_the_only_column_is_not_taken_for_another_assignment(tmp_path):

@@ -165,12 +165,13 @@ def as_table(separator, *above):
     "files",
     [
         {f"corpus/{label}/{i}.txt": text for i, (label, text) in enumerate(TEXTS)},
+        {f"corpus/{'test' if i % 5 else 'train'}/{c}/{i}.txt": t for i, (c, t) in enumerate(TEXTS)},
         {"corpus": as_table(";", ["My corpus"], [], ["Label", "TEXT"]).encode("utf-16")},
         {"corpus": as_table("\t")},
         {"corpus": as_table(",")},
         {"corpus": "\n\n".join(f"{label} {text}" for label, text in reversed(TEXTS))},
     ],
-    ids=["folders", "titled table", "bare tsv", "bare csv", "lines"],
+    ids=["folders", "split folders", "titled table", "bare tsv", "bare csv", "lines"],
 )
 def test_every_form_of_a_corpus_reads_alike(tmp_path, files):
     write(tmp_path, {"clean.csv": as_table(",", ["label", "text"]), **files})
@@ -178,10 +179,30 @@ def test_every_form_of_a_corpus_reads_alike(tmp_path, files):
     assert len(documents) == 45 and read_corpus(tmp_path / "corpus") == documents
 
 
-def test_a_stray_label_is_named(tmp_path):
-    write(tmp_path, {"c.csv": as_table(",", ["label", "text"], ["sprot", "oops"])})
-    with pytest.raises(UsageError, match="`sprot` has 1 texts"):
-        read_corpus(tmp_path / "c.csv")
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [
+        ({"c": as_table(",", ["label", "text"], ["sprot", "oops"])}, "`sprot` has 1 texts"),
+        ({"c": as_table(",", ["v1", "v2"])}, "If it is a heading"),
+        ({"c": 'label\ttext\na\t"Yes\nb\tno\na\tquite"\nb\tx'}, "line 2: a quotation mark"),
+        ({"c": "label,text\n" + "a,\nb,\n" * 20}, "0 labels"),
+        ({"c/a/1.docx": b"PK\3\4\x14\0"}, "not plain text"),
+    ],
+)
+def test_the_fault_in_a_corpus_is_named(tmp_path, files, said):
+    with pytest.raises(UsageError, match=said):
+        read_corpus(write(tmp_path, files) / "c")
+
+
+def test_a_slip_in_the_settings_is_not_blamed_on_confinement(own_kit, tmp_path):
+    settings = own_kit / "assignment/assignment.toml"
+    edit(settings, "for _ in range(8)", "for _ in rnage(8)")
+    write(tmp_path, {"hw.py": f"{KIT.solution('core')}# mine"})
+    done = bayeslab("grade", tmp_path / "hw.py", "--kit", own_kit, *UNCONFINED)
+    assert "100/100" in done.stdout and "`warm_up`" in done.stderr
+    edit(settings, '["movie_reviews"]', '["movie_review"]')
+    done = bayeslab("release", "student", "--out", tmp_path / "hw", "--kit", own_kit, status=2)
+    assert "`corpora`" in done.stderr
 
 
 def test_every_part_works_on_an_own_corpus(tmp_path):

@@ -131,6 +131,19 @@ def test_a_new_release_never_overwrites_work(release, tmp_path):
     )
 
 
+def test_a_release_and_the_secrets_never_share_a_folder(release, own_kit, tmp_path):
+    out = shutil.copytree(release, tmp_path / "out")
+    assert "is for students" in bayeslab("release", "gradescope", "--out", out, status=2).stderr
+    bayeslab("release", "gradescope", "--out", tmp_path / "both")
+    for folder in (tmp_path / "both", own_kit):
+        assert "give away" in bayeslab("release", "github", "--out", folder, status=2).stderr
+
+
+def test_a_release_is_not_taken_for_the_kit(release):
+    done = bayeslab("grade", ROOT / "solution", "--kit", release, status=2)
+    assert "is a student release" in done.stderr
+
+
 def test_the_handout_is_typeset_offline(release, page):
     page.goto((release / "handout.html").as_uri())
     fraction = page.locator("math[display=block] mfrac").first

@@ -12,7 +12,7 @@ import msgspec
 
 from bayeslab.errors import UsageError
 from bayeslab.grading.pool import Graders, cores
-from bayeslab.kit import PACKAGE, Kit, installed_root
+from bayeslab.kit import PACKAGE, Kit, installed_root, is_release
 from bayeslab.reports import terminal
 from bayeslab.result import Result
 from bayeslab.storage import file_name, numbered, write_atomically, write_if_changed
@@ -23,8 +23,15 @@ def say(text: str) -> None:
     print(terminal.inert(text), flush=True)
 
 
+def _kit(options: Namespace, default_parts: str | None = None) -> Kit:
+    kit = Kit.open(options.kit, options.parts or default_parts)
+    if is_release(kit.root):
+        raise UsageError(f"{kit.root} is a student release, not a kit: it has no hidden checks")
+    return kit
+
+
 def grade(options: Namespace) -> int:
-    kit = Kit.open(options.kit, options.parts)
+    kit = _kit(options)
     for path in options.paths:
         require_readable(path)
     if options.out and options.out.is_file():
@@ -70,7 +77,9 @@ def grade_class(options: Namespace) -> int:
     from bayeslab.classroom.cluster import Cluster
     from bayeslab.classroom.run import ClassRun, Grader
 
-    kit, out, sandbox = Kit.open(options.kit, options.parts), options.out, not options.no_sandbox
+    kit, out, sandbox = _kit(options), options.out, not options.no_sandbox
+    if (options.column or options.overwrite) and not options.gradebook:
+        raise UsageError("--column and --overwrite need --gradebook")
 
     def start(submissions: int) -> AbstractContextManager[Grader]:
         if options.scheduler:
@@ -89,11 +98,16 @@ def grade_class(options: Namespace) -> int:
 
 
 def release(options: Namespace) -> int:
-    from bayeslab.release import bundle, private, student
+    from bayeslab.release import audit, bundle, private, student
 
-    kit, target = Kit.open(options.kit, options.parts), options.target.replace("-", "_")
+    kit, target = _kit(options), options.target.replace("-", "_")
     out: Path = options.out.resolve()
-    files = (getattr(private, target, None) or getattr(student, target))(kit)
+    if hasattr(private, target):
+        audit.require_private(out)
+        files = getattr(private, target)(kit)
+    else:
+        files = getattr(student, target)(kit)
+        audit.audit_folder(kit, out, files)
     if out.suffix.lower() == ".zip":
         archive = out
     elif target == "gradescope":
@@ -135,7 +149,7 @@ def corpus(options: Namespace) -> int:
 
 
 def _editable(options: Namespace) -> Kit:
-    kit = Kit.open(options.kit, options.parts or "all")
+    kit = _kit(options, "all")
     if kit.root == PACKAGE / "kit":
         raise UsageError(
             "the installed kit is not for editing: run `bayeslab init DIR`, and use --kit"
@@ -146,7 +160,7 @@ def _editable(options: Namespace) -> Kit:
 def verify(options: Namespace) -> int:
     from bayeslab.verify import verify_part
 
-    kit = Kit.open(options.kit, options.parts)
+    kit = _kit(options)
     kits = [Kit.open(kit.root, part) for part in kit.parts]
     verified = [verify_part(one, options.jobs or cores(), say) for one in kits]
     return 0 if all(verified) else 1

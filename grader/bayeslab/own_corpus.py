@@ -17,7 +17,8 @@ FEWEST_PER_LABEL = 10
 MOST_LABELS = 50
 MOST_TOKENS = 3_000_000  # twice the movie reviews; past it, typical code nears the time limit
 _LABEL = ("label", "class", "category", "sentiment", "target")
-_TEXT = ("text", "document", "review", "sentence", "message", "content", "body")
+_TEXT = ("text", "document", "review", "sentence", "message", "tweet", "content", "body")
+_SPLITS = ("train", "dev", "val", "valid", "validation", "test")  # as in train/LABEL/1.txt
 
 
 def read_corpus(path: Path) -> list[Document]:
@@ -29,7 +30,8 @@ def read_corpus(path: Path) -> list[Document]:
         words = tokenize(text)
         if (tokens := tokens + len(words)) > MOST_TOKENS:
             raise UsageError(f"{path} has more than the limit of {MOST_TOKENS:,} tokens")
-        texts[label].append(" ".join(words))
+        if words:
+            texts[label].append(" ".join(words))
     if not 2 <= len(texts) <= MOST_LABELS:
         raise UsageError(
             f"{path} has {len(texts)} labels, not 2 to {MOST_LABELS}. Give a folder per label, "
@@ -38,7 +40,10 @@ def read_corpus(path: Path) -> list[Document]:
     documents = []
     for label, own in sorted(texts.items()):
         if len(own) < FEWEST_PER_LABEL:
-            raise UsageError(f"{path}: `{label}` has {len(own)} texts, under {FEWEST_PER_LABEL}")
+            raise UsageError(
+                f"{path}: `{label}` has {len(own)} texts, under {FEWEST_PER_LABEL}"
+                + ". If it is a heading, call the columns label and text" * (len(own) == 1)
+            )
         # By hash, so that the order of the file decides nothing.
         for i, text in enumerate(sorted(own, key=lambda t: hashlib.sha256(t.encode()).digest())):
             split = {8: "dev", 9: "test"}.get(i % 10, "train")
@@ -50,7 +55,11 @@ def _in_folders(path: Path) -> Iterator[tuple[str, str]]:
     for entry in folder_entries(path):
         if entry.regular and "/" in entry.path and not entry.path.endswith((".db", ".ini")):
             with entry.open() as file:
-                yield entry.path.partition("/")[0], decode(file.read())
+                text = decode(file.read())
+            if "\0" in text or text.startswith("%PDF"):
+                raise UsageError(f"{path / entry.path} is not plain text")
+            top, *below, _ = entry.path.split("/")
+            yield below[0] if below and top.lower() in _SPLITS else top, text
 
 
 def _in_file(path: Path) -> Iterator[tuple[str, str]]:
@@ -60,7 +69,14 @@ def _in_file(path: Path) -> Iterator[tuple[str, str]]:
 
     if table := read_table(path, is_header):
         label, text = table.column(*_LABEL), table.column(*_TEXT)
+        labels = {row.cell(label) for row in table.rows}
         for row in table.rows:
+            lines = (line.split(table.separator) for line in row.cell(text).splitlines())
+            if "\n" in row.cell(text) and any(
+                len(cells) == len(table.header.cells) and cells[label or 0] in labels
+                for cells in lines
+            ):
+                raise UsageError(f"{path}, line {row.line}: a quotation mark swallows other rows")
             if any(row.cells[len(table.header.cells) :]):
                 raise UsageError(
                     f"{path}, line {row.line}: more cells than headings: quote the text"

@@ -20,12 +20,14 @@ from bayeslab.submission.files import (
     Submission,
     folder_entries,
     is_clutter,
+    member_name,
     read_entries,
     require_readable,
     zip_entries,
 )
 from bayeslab.text import decode, printable
 
+RECORDS = "instructor-only"  # in each folder of results
 _RUNNABLE = re.compile(r"\.(py|ipynb|zip)(\.\w+)?$", re.I)
 _GRADESCOPE_LIST = "submission_metadata.yml"
 _MAX_LIST_BYTES = 500 * 2**20
@@ -43,6 +45,7 @@ class Work:
     flags: list[str] = field(default_factory=list)
     student: str = ""  # the name, made unique
     key: str = ""  # the same, safe as a file name
+    formerly: list["Work"] = field(default_factory=list)  # in earlier runs, under other keys
 
     def read(self) -> Submission:
         return read_entries(self.student, self.entries)
@@ -59,6 +62,10 @@ class Download:
 def read_download(path: Path, out: Path, known_ids: Collection[str] = ()) -> Download:
     """`known_ids`, from a gradebook, settle file names that can be read in two ways."""
     entries = _unwrapped(_entries(path, out), path.is_dir())
+    if path.is_dir() and len(entries) == 1 and _is_zip(path, entries[0]):
+        inside = _unwrapped(_entries(path / entries[0].path, out), False)
+        # The download itself, unless it is a lone student's zip.
+        entries = entries if _reader(inside) is names.folder else inside
     reader = _reader(entries)
     groups: dict[tuple[str, str], list[tuple[Label, Entry]]] = defaultdict(list)
     download = Download(reader.__name__, [], [])
@@ -75,13 +82,17 @@ def read_download(path: Path, out: Path, known_ids: Collection[str] = ()) -> Dow
     if reader is names.gradescope:
         _name_from_list(download, entries)
     if reader is names.brightspace:
-        _separate_usernames(download)
+        _separate_usernames(download, known_ids)
     if not download.works:
         raise UsageError(f"{path} holds no student's work")
     download.unassigned = [printable(name) for name in download.unassigned]
     _make_unique(download.works)
     download.works.sort(key=lambda work: (work.student.casefold(), work.key))
     return download
+
+
+def _is_zip(folder: Path, entry: Entry) -> bool:
+    return entry.regular and zipfile.is_zipfile(folder / entry.path)
 
 
 def _entries(path: Path, out: Path) -> list[Entry]:
@@ -100,14 +111,25 @@ def _entries(path: Path, out: Path) -> list[Entry]:
         except zipfile.BadZipFile:
             raise UsageError(f"{path} is neither a folder nor a whole zip file") from None
         entries = list(zip_entries(archive))
-        starts = (re.match(r"([^/]+/)([^/]+/)?", name) for name in archive.namelist())
+        starts = (
+            re.match(r"([^/]+/)([^/]+/)?", name) for name in map(member_name, archive.infolist())
+        )
         folders = {start[i] for start in starts if start for i in (0, 1)}
     entries += [Entry(name, 0, io.BytesIO) for name in sorted(folders) if not is_clutter(name)]
-    ours = f"{Path(os.path.relpath(out, path)).as_posix()}/"
+    entries = _without_results(entries, path, out) if path.is_dir() else entries
+    return [entry._replace(path=unicodedata.normalize("NFC", entry.path)) for entry in entries]
+
+
+def _without_results(entries: list[Entry], folder: Path, out: Path) -> list[Entry]:
+    """Leave out this run's output and earlier ones, with the folders on the way to them."""
+    marked = (folder / entry.path for entry in entries if entry.path.endswith("/overrides.csv"))
+    outputs = [out, *(path.parent for path in marked if path.with_name(RECORDS).is_dir())]
+    ours = tuple(f"{Path(os.path.relpath(path, folder)).as_posix()}/" for path in outputs)
     return [
-        entry._replace(path=unicodedata.normalize("NFC", entry.path))
+        entry
         for entry in entries
-        if not (path.is_dir() and entry.path.startswith(ours))
+        if not entry.path.startswith(ours)
+        and not (entry.path.endswith("/") and any(o.startswith(entry.path) for o in ours))
     ]
 
 
@@ -129,13 +151,18 @@ def _reader(entries: list[Entry]) -> names.Reader:
     students = sum(bool(names.folder(path, ())) for path in tops)
     for reader in names.LMS_READERS:
         labels = [label for path in tops if (label := reader(path, ()))]
-        # Names such as hw_2026_09_ana.py fit Canvas, but no upload there has two files.
-        uploads = {(label.id, label.version) for label in labels}
-        if reader is names.canvas and len(uploads) == 1 and len(labels) > 2:
+        if reader is names.canvas and _are_dates(labels):
             continue
         if labels and 2 * len(labels) >= students:
             return reader
     return names.folder
+
+
+def _are_dates(labels: list[Label]) -> bool:
+    """hw_2026_09_ana.py fits Canvas, but there no upload has two files, and no id two names."""
+    uploads, people = {label.version for label in labels}, {label.name for label in labels}
+    one_id = len({label.id for label in labels}) == 1
+    return one_id and (len(people) > 1 or (len(uploads) == 1 and len(labels) > 2))
 
 
 def _work(files: list[tuple[Label, Entry]]) -> Work:
@@ -223,10 +250,13 @@ def _name_from_list(download: Download, entries: list[Entry]) -> None:
     download.unassigned = [name for name in download.unassigned if name != _GRADESCOPE_LIST]
 
 
-def _separate_usernames(download: Download) -> None:
+def _separate_usernames(download: Download, known_ids: Collection[str]) -> None:
     for work in download.works:
-        if match := re.fullmatch(r"(\S+) - (.+)", work.name):
-            work.name = match[2]
+        match = re.fullmatch(r"(\S+)( - | )(.+)", work.name)
+        if not match or (match[1].isalpha() and match[1].istitle()):  # a first name
+            continue
+        if match[2] == " - " or (match[1] in known_ids and " " in match[3]):
+            work.name = match[3]
             work.ids.append(match[1])
     download.unassigned = [name for name in download.unassigned if name != "index.html"]
 

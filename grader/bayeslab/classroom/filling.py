@@ -37,8 +37,7 @@ def fill(
     def enter(student: str, person: Person, value: float) -> None:
         cell = person.row.cell(column.place)
         old = number(cell, f"{book.table.path}, line {person.row.line}")
-        entry = f"{book.table.header.cells[column.place]}, {person.name} {person.own_id}"
-        earlier = ours.setdefault(entry, [])
+        earlier = ours.setdefault(_entry(book, column, person), [])
         if old is not None and old in earlier:
             del earlier[: earlier.index(old)]  # this one was uploaded, so those before are past
         if old != value and not _NO_GRADE.fullmatch(cell):
@@ -51,7 +50,7 @@ def fill(
             filled.problems["Replaced"].append(change)
         if old != value:
             values.append((person.row, f"{value:.2f}".replace(".", mark)))
-            earlier += [] if value in earlier else [value]
+            earlier[:] = [*(other for other in earlier if other != value), value]
         filled.entered += 1
 
     for work, team, people in matches:
@@ -59,19 +58,34 @@ def fill(
         if not people:
             filled.problems["In the download but not in the gradebook"].append(work.student)
         elif (people[1:] and not team) or any(claims[person.row.line] > 1 for person in people):
-            filled.problems["Not entered: cannot be told from a namesake"].append(work.student)
+            filled.problems["Not entered: a namesake or another id fits too"].append(work.student)
         elif score is None:
             filled.problems["Not entered: the grader broke"].append(work.student)
         elif any(person.locked for person in people):
             filled.problems["Not entered: locked in the LMS"].append(work.student)
         else:
+            value = round(score * points / most if points and most else score, 2)
+            if book.lms == "moodle" and points and value > points:
+                filled.problems["Cut to the maximum: Moodle takes no more"].append(work.student)
+                value = points
             for person in people:
-                enter(
-                    work.student,
-                    person,
-                    round(score * points / most if points and most else score, 2),
-                )
-    if absent := [person.name for person in book.people if not claims[person.row.line]]:
-        filled.problems["In the gradebook but not in the download"] = absent
+                enter(work.student, person, value)
+    for person in book.people:
+        if claims[person.row.line]:
+            continue
+        earlier = ours.get(_entry(book, column, person))
+        # In an export from before the last upload, this blank would erase that grade.
+        if earlier and not person.row.cell(column.place):
+            filled.problems["Not in this download: earlier grade entered again"].append(person.name)
+            enter(person.name, person, earlier[-1])
+        else:
+            filled.problems["In the gradebook but not in the download"].append(person.name)
     filled.data = book.table.with_cells(column.place, values)
     return filled
+
+
+def _entry(book: Gradebook, column: Column, person: Person) -> str:
+    """Names a cell by ids where there are any, since columns and people get renamed."""
+    column_id = re.search(r"[(|] *(\d+)\)?$", book.table.header.cells[column.place])
+    known_as = person.own_id or " ".join(person.ids) or person.name
+    return f"{column_id[1] if column_id else column.title}, {known_as}"

@@ -76,6 +76,8 @@ class Gradebook:
             raise UsageError(
                 f"{where}: cannot tell how many points it is out of, from `{column.points}`. "
                 "Use the export as it came, with its Points Possible or maximum grade"
+                + ", or end the heading in <Numeric MaxPoints:N>"
+                * (self.lms == "brightspace")
             )
         return points
 
@@ -102,7 +104,9 @@ def read_gradebook(path: Path) -> Gradebook:
     first, last = table.column("firstname"), table.column("lastname", "surname")
     identifier, group = table.column("identifier"), table.column("group")
     if lms == "moodle" and identifier is None:  # in another language, places must do
-        identifier, full = 0, 1
+        identifier, full, group = 0, 1, columns[0].place - 1
+        if {row.cell(group) for row in table.rows} & {row.cell(full) for row in table.rows}:
+            group = None  # these are people, such as markers
     people = []
     for row in table.rows:
         name = row.cell(full) or f"{row.cell(first)} {row.cell(last)}".strip()

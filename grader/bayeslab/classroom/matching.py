@@ -9,6 +9,7 @@ from bayeslab.classroom.gradebook import Gradebook, Person
 from bayeslab.tables import simplified
 
 _OWN_IDS = ("canvas", "moodle", "brightspace")  # their downloads' ids mean nothing elsewhere
+_COPY = re.compile(r" ?\(\d\)$")  # a resubmission or a namesake
 
 
 class Matcher:
@@ -21,7 +22,8 @@ class Matcher:
             keys += [("id", _id(known)) for known in person.ids]
             for key in [*keys, *(("name", spelling) for spelling in _spellings(person.name))]:
                 self.index[key][person.row.line] = person
-        self.ids_agree = any(self._find("id", self._ids(work)) for work in download.works)
+        ids = (known for work in download.works for known in self._ids(work))
+        self.shared_kinds = _kinds([known for known in ids if self._find("id", [known])])
 
     def team(self, work: Work) -> list[Person]:
         """The members, if this is a Moodle team's work."""
@@ -34,20 +36,22 @@ class Matcher:
             # Moodle numbers teams as it does participants, so the name must fit too.
             return [p for p in people if lms != "moodle" or _named_in(work.name, p)]
         if lms == "folder":
-            known = [_id(work.name)]
+            known = [_id(_COPY.sub("", work.name))]
             by_id = self._find("id", known) + self._find("own", known)
             return list({p.row.line: p for p in by_id}.values()) or self._by_name(work)
+        by_name = self._by_name(work)
         if by_id := self._find("id", self._ids(work)):
-            return by_id
-        # Where others match by id, a namesake with another id is another person.
-        strict = self.ids_agree and self._ids(work)
-        return [person for person in self._by_name(work) if not (strict and person.ids)]
+            # An id may be mistyped: if the name is another row's, either could be meant.
+            return by_id if any(person in by_name for person in by_id) else by_id + by_name
+        # Where others match by such an id, a namesake with another one is another person.
+        telling = self.shared_kinds & _kinds(self._ids(work))
+        return [person for person in by_name if not telling & _kinds(person.ids)]
 
     def _ids(self, work: Work) -> list[str]:
         return [_id(known) for known in work.ids[self.download.lms in _OWN_IDS :]]
 
     def _by_name(self, work: Work) -> list[Person]:
-        return self._find("name", _spellings(re.sub(r" ?\(\d\)$", "", work.name)))
+        return self._find("name", _spellings(_COPY.sub("", work.name)))
 
     def _find(self, kind: str, texts: list[str]) -> list[Person]:
         found = (self.index.get((kind, text), {}) for text in texts if text)
@@ -57,6 +61,10 @@ class Matcher:
 def _id(text: str) -> str:
     """A spreadsheet drops leading zeros and may add a decimal part."""
     return re.sub(r"^0+(?=\d+$)", "", re.sub(r"(?<=\d)[.,]0+$", "", text.casefold()))
+
+
+def _kinds(ids: list[str]) -> set[str]:
+    return {"address" if "@" in known else "other" for known in ids}
 
 
 def _words(name: str) -> list[str]:

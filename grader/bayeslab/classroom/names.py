@@ -77,6 +77,8 @@ def gradescope(path: str, known_ids: Collection[str]) -> Label | None:
 def folder(path: str, known_ids: Collection[str]) -> Label | None:
     """A plain folder, with a file, a zip or a folder per student."""
     top, slash, rest = path.partition("/")
+    if renamed := re.fullmatch(r"(?i)([^/]+)\.(py|ipynb)\.\w+", path):  # by a browser or Notepad
+        return Label(renamed[1], "", path)
     if top in ("", "..") or (not slash and _NOT_A_STUDENT.search(top)):
         return None
     return Label(top, "", rest) if slash else Label(top.rpartition(".")[0] or top, "", top)

@@ -24,13 +24,15 @@ class Override(NamedTuple):
 
 
 def read_overrides(
-    path: Path, works: list[Work], absent: list[Work], kit: Kit
+    path: Path, works: list[Work], kit: Kit, bases: dict[str, str]
 ) -> dict[str, list[Override]]:
     """By the key of each work. A row that cannot be applied stops the run: it is a grade.
 
-    A row may also name one of the `absent`, who were in an earlier download.
+    `bases` has what each score was out of when it was first read, and is brought up to date.
     """
     overrides: dict[str, list[Override]] = defaultdict(list)
+    earlier_bases = dict(bases)
+    bases.clear()
     if not path.exists() or not path.read_bytes().strip():
         return overrides
     if not (table := read_table(path, _is_header)):
@@ -42,15 +44,27 @@ def read_overrides(
     if odd and None in known:  # perhaps a misspelling, whose column would be ignored
         raise UsageError(f"{path}: `{odd[0]}` is not one of the headings {HEADER.strip()}")
     called: dict[str, dict[str, Work]] = defaultdict(dict)
-    for work in [*works, *absent]:
-        for name in (work.student, work.name, work.key, *work.ids):
-            called[_folded(name)][work.key] = work
+    for work in works:
+        for alias in (work, *work.formerly):
+            for name in (alias.student, alias.name, alias.key, *alias.ids):
+                called[_folded(name)][work.key] = work
     for row in table.rows:
         where = f"{path}, line {row.line}"
         if any(row.cells[len(table.header.cells) :]):
             raise UsageError(f"{where}: more cells than headings: put quotes around the comment")
         work = _whose(row.cell(student), called, where)
         override = _override(row.cell(question), row.cell(score), row.cell(comment), kit, where)
+        if override.score is not None:
+            entry = f"{_folded(row.cell(student))}, {override.question}: {override.score:g}"
+            entry += row.cell(score).partition("/")[2]
+            most = _out_of(override.question, kit)
+            bases[entry] = basis = f"{most} for {override.question or ', '.join(kit.parts)}"
+            if earlier_bases.get(entry, basis) != basis:
+                raise UsageError(
+                    f"{where}: {override.score:g} was given out of {earlier_bases[entry]}, and it "
+                    f"is now {basis}. Write the score anew, as in {override.score:g}/{most}, or "
+                    "use another --out if this is another homework"
+                )
         scored = {o.question for o in overrides[work.key] if o.score not in (None, override.score)}
         if override.score is not None and override.question in scored:
             raise UsageError(f"{where}: {work.student} already has another score for this")
@@ -71,7 +85,7 @@ def _whose(name: str, called: dict[str, dict[str, Work]], where: str) -> Work:
     matches = list(called.get(_folded(name), {}).values())
     matches = [work for work in matches if work.student == name] or matches
     if len(matches) > 1:
-        raise UsageError(f"{where}: `{name}` could be {' or '.join(w.student for w in matches)}")
+        raise UsageError(f"{where}: `{name}` could be {' or '.join(w.key for w in matches)}")
     if not matches:
         raise UsageError(
             f"{where}: no student in the download is called `{name}`. Use a name or id from "
@@ -80,13 +94,20 @@ def _whose(name: str, called: dict[str, dict[str, Work]], where: str) -> Work:
     return matches[0]
 
 
+def _out_of(task: str, kit: Kit) -> int:
+    return kit.tasks[task].points if task else kit.max_score
+
+
 def _override(question: str, text: str, comment: str, kit: Kit, where: str) -> Override:
     tasks = {simplified(task): task for task in kit.tasks} | {"": "", "total": ""}
     if (task := tasks.get(simplified(question))) is None:
         raise UsageError(f"{where}: `{question}` is none of {', '.join(kit.tasks)}")
-    score = number(text, where)
-    most = kit.tasks[task].points if task else sum(t.points for t in kit.tasks.values())
-    most += 0 if task else most // 4  # room for extra credit
+    earned, slash, out_of = text.partition("/")
+    score, most = number(earned, where), _out_of(task, kit)
+    with_written = most if task else sum(t.points for t in kit.tasks.values())
+    if slash and number(out_of, where) not in (most, with_written):
+        raise UsageError(f"{where}: the score `{text}` is not out of {most}")
+    most = most if task else with_written * 5 // 4  # room for extra credit
     if text and (score is None or text[0] == "+" or not 0 <= score <= most):
         raise UsageError(f"{where}: the score `{text}` is not a number from 0 to {most}")
     return Override(task, score, printable(comment.replace("\r", "")))
@@ -115,6 +136,8 @@ def with_overrides(result: Result, overrides: list[Override]) -> Result:
         for question, score in scores.items()
         if score < earned.get(question, 0)
     ]
+    if "" in scores and marked:
+        flags.append("The overridden total replaces the marks for written answers too.")
     total = scores.get("", total)
     return replace(
         result,

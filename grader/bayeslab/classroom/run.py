@@ -27,6 +27,7 @@ from bayeslab.storage import write_atomically, write_if_changed
 from bayeslab.submission.files import Submission
 
 _UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+_OVERRIDE_BASES, _ENTERED = "override-bases", "gradebook-entries"
 
 
 class Grader(Protocol):
@@ -52,11 +53,14 @@ class ClassRun:
             self.column = self.book.choose(column, self.download.title)
             self.book.points(self.column)
         self.absent = self.store.absent(self.download.works)
-        self.overrides = read_overrides(self.store.overrides, self.download.works, self.absent, kit)
+        bases = self.store.recall(_OVERRIDE_BASES, dict[str, str])
+        everyone = [*self.download.works, *self.absent]
+        self.overrides = read_overrides(self.store.overrides, everyone, kit, bases)
         self.faults: dict[str, Result] = {}  # never stored, so the next run tries again
         self.moved: list[str] = []
         self.graded = 0
-        self.store.prepare()
+        self.store.prepare(gradebook)
+        self.store.remember(_OVERRIDE_BASES, bases)
 
     def grade(self, start: Callable[[int], AbstractContextManager[Grader]]) -> None:
         """`start` is told how many submissions there are, and is not called for none."""
@@ -94,7 +98,8 @@ class ClassRun:
         if result.fault:
             self.faults[work.key] = result
             return
-        before = self.store.load(work.key)
+        earlier = (self.store.load(known.key) for known in [work, *work.formerly])
+        before = next(filter(None, earlier), None)
         self.store.save(work.key, Record(inputs_of(self.kit, submission), work.ids, result))
         self.store.publish(work.key, self._final(work, result))
         if before and headline(before.result) != headline(result):
@@ -126,12 +131,18 @@ class ClassRun:
                 overview.add(row, result, pages.packed_details(result))
         if any(work.route for work in self.download.works):
             write_if_changed(out / "feedback.zip", packed.getvalue())
-        self.store.set_aside(self.absent)
+        else:
+            (out / "feedback.zip").unlink(missing_ok=True)  # an earlier download's
+        renamed = [earlier for work in self.download.works for earlier in work.formerly]
+        self.store.set_aside([*self.absent, *renamed])
         overview.lists = {
             "Score moved": sorted(self.moved),
             "Files that belong to no student": self.download.unassigned,
             "Graded before, not in this download (kept in absent/)": [
                 w.student for w in self.absent
+            ],
+            "Override not applied: not in this download": [
+                w.student for w in self.absent if w.key in self.overrides
             ],
         }
         self._fill_gradebook(overview, overwrite)
@@ -148,9 +159,9 @@ class ClassRun:
                 overview.lists["From an earlier run; --gradebook renews it"] = [path.name]
             return
         scores = {row.key: (row.score, row.max_score) for row in overview.rows}
-        ours = self.store.entered()
+        ours = self.store.recall(_ENTERED, dict[str, list[float]])
         filled = fill(self.book, self.column, self.download, scores, ours, overwrite)
-        self.store.save_entered(ours)
+        self.store.remember(_ENTERED, ours)
         write_atomically(path, filled.data)
         if self.book.table.path.suffix.lower() == ".xls":  # Blackboard goes by the name
             write_atomically(path.with_suffix(".xls"), filled.data)

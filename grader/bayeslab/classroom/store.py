@@ -1,17 +1,22 @@
 """The folder of a graded class, and the records in it that let a run carry on from the last."""
 
 import hashlib
+from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
-from bayeslab.classroom.download import Work
+from bayeslab.classroom.download import RECORDS, Work
 from bayeslab.classroom.overrides import HEADER
 from bayeslab.errors import UsageError
 from bayeslab.kit import Kit
 from bayeslab.result import Result
 from bayeslab.storage import write_atomically, write_if_changed
 from bayeslab.submission.files import Submission
+
+_REPORTS = ("grades.csv", "gradebook.csv", "gradebook.xls", "index.html", "feedback.zip")
 
 
 class Record(msgspec.Struct):
@@ -31,13 +36,18 @@ def inputs_of(kit: Kit, submission: Submission) -> str:
 class Store:
     def __init__(self, out: Path) -> None:
         self.out = out
-        self.records = out / "instructor-only"
+        self.records = out / RECORDS
         self.overrides = out / "overrides.csv"
-        self._entered = self.records / "gradebook-entries"
 
-    def prepare(self) -> None:
+    def prepare(self, gradebook: Path | None) -> None:
         if self.out.exists() and not self.out.is_dir():
             raise UsageError(f"{self.out} is a file, not a folder")
+        for path in (self.out / name for name in _REPORTS):
+            is_input = (
+                gradebook and path.name == "grades.csv" and path.resolve() == gradebook.resolve()
+            )
+            if path.exists() and (is_input or not self.records.exists()):
+                raise UsageError(f"{path} would be overwritten: move it, or use another --out")
         self.records.mkdir(parents=True, exist_ok=True)
         for pattern in (".*.partial", "*/.*.partial"):  # left by a run that was killed
             for partial in self.out.glob(pattern):
@@ -59,16 +69,23 @@ class Store:
         write_if_changed(self.out / "results" / f"{key}.json", data)
 
     def absent(self, present: list[Work]) -> list[Work]:
-        """The students of earlier runs who are not in this download."""
+        """The students of earlier runs who are not in this download.
+
+        One who is, but under another name, gets the earlier self as `formerly`.
+        """
+        by_sign: dict[str, list[Work]] = defaultdict(list)
+        for work in present:
+            for sign in (work.name, *work.ids):
+                by_sign[sign].append(work)
+        absent: list[Work] = []
         keys = {path.stem for path in self.records.glob("*.json")} - {work.key for work in present}
-        records = ((key, self.load(key)) for key in sorted(keys))
-        return [
-            Work(
-                record.result.submission, record.ids, [], student=record.result.submission, key=key
-            )
-            for key, record in records
-            if record
-        ]
+        for key in sorted(keys):
+            if record := self.load(key):
+                name = record.result.submission
+                earlier = Work(name, record.ids, [], student=name, key=key)
+                same = {work.key: work for sign in record.ids or [name] for work in by_sign[sign]}
+                (same.popitem()[1].formerly if len(same) == 1 else absent).append(earlier)
+        return absent
 
     def set_aside(self, absent: list[Work]) -> None:
         for key in (work.key for work in absent):
@@ -77,10 +94,11 @@ class Store:
                     (self.out / "absent").mkdir(exist_ok=True)
                     path.replace(self.out / "absent" / path.name)
 
-    def entered(self) -> dict[str, list[float]]:
-        """The values that earlier runs put into a gradebook, which are ours to replace."""
-        data = self._entered.read_bytes() if self._entered.exists() else b"{}"
-        return msgspec.json.decode(data, type=dict[str, list[float]])
+    def recall(self, name: str, shape: Any) -> Any:
+        """A table that an earlier run kept. Without it, a run only knows less."""
+        with suppress(FileNotFoundError, msgspec.DecodeError):
+            return msgspec.json.decode((self.records / name).read_bytes(), type=shape)
+        return {}
 
-    def save_entered(self, entered: dict[str, list[float]]) -> None:
-        write_atomically(self._entered, msgspec.json.encode(entered))
+    def remember(self, name: str, table: dict[str, Any]) -> None:
+        write_if_changed(self.records / name, msgspec.json.encode(table))

@@ -14,6 +14,7 @@ from bayeslab.errors import GraderError
 from bayeslab.kit import Kit, installed_root
 from bayeslab.sandbox.host import WarmParent
 from bayeslab.sandbox.protocol import Door, Runner, Stopped, Target
+from bayeslab.settings import Limits
 from bayeslab.submission.files import Submission
 
 _WAYS_ON = (
@@ -98,7 +99,7 @@ class Guard:
         secrets += [*kit.root.glob("solution/*.py"), *kit.checks.glob("hidden/*/*.py")]
         paths = [str(path.absolute()) for path in secrets]
         plan = make_plan(Submission("canary", {"canary.py": _CANARY}), ["canary"], [])
-        with closing(Program(plan, lambda: launch(door), kit.settings.limits, History())) as canary:
+        with closing(Program(plan, lambda: launch(door), Limits(), History())) as canary:
             try:
                 reply = canary.call("canary", Target("canary"), [paths], {})
             except (GraderError, Stopped) as error:

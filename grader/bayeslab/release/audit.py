@@ -4,12 +4,14 @@ import ast
 import html
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from bayeslab.errors import UsageError
 from bayeslab.grading.catalogue import read_catalogue
-from bayeslab.kit import Kit
+from bayeslab.kit import Kit, is_release
 from bayeslab.release.bundle import Files
 from bayeslab.release.stubs import answer_lines, telling_lines
+from bayeslab.submission.files import read_path
 
 
 def audit(kit: Kit, files: Files) -> None:
@@ -19,6 +21,25 @@ def audit(kit: Kit, files: Files) -> None:
         for what, lines in secrets:
             if lines and all(line in text for line in lines):
                 raise UsageError(f"{name} would give away {what}: {max(lines, key=len)}")
+
+
+def audit_folder(kit: Kit, folder: Path, replaced: Files) -> None:
+    """What lies there already would go out with the release, such as another target's zip."""
+    if not folder.is_dir():
+        return
+    there = read_path(folder)
+    if there.problems and not there.files:
+        raise UsageError(
+            f"{folder} holds files that cannot be searched for answers: use another --out"
+        )
+    audit(kit, {str(folder / n): data for n, data in there.files.items() if n not in replaced})
+
+
+def require_private(out: Path) -> None:
+    for folder in filter(is_release, [out, *out.parents]):
+        raise UsageError(
+            f"{folder} is for students, and this holds the solution: use another --out"
+        )
 
 
 def _secrets(kit: Kit) -> Iterator[tuple[str, set[str]]]:

@@ -4,6 +4,7 @@ from msgspec import toml
 from msgspec.structs import replace
 
 from bayeslab.corpora import file_of
+from bayeslab.errors import UsageError
 from bayeslab.grading.answers import RELEASED_FILE
 from bayeslab.grading.pool import Graders
 from bayeslab.kit import PACKAGE, Kit
@@ -58,6 +59,8 @@ def _audited(kit: Kit, files: Files, modules: str) -> Files:
     audit(kit, files)
     for name in (name for part in kit.parts.values() for name in part.corpora):
         path = file_of(name, kit.root / "datasets")
+        if not path.is_file():
+            raise UsageError(f"`corpora` in assignment.toml names {name}, but there is no {path}")
         files[f"datasets/{path.name}"] = path.read_bytes()
     with Graders(kit) as graders:
         files[f"checks/{RELEASED_FILE}"] = graders.public_key()

@@ -31,13 +31,21 @@ def main(argument: str) -> None:
         gc.disable()
         corpora.folder = Path(setup.datasets)
         _postpone("scipy.stats")
-        exec(setup.warm_up, {})
+        _warm_up(setup.warm_up)
         confinement = Confinement([*map(Path, setup.readable)], [*map(Path, setup.secret)])
         gc.freeze()  # or each child's collector would touch, and so copy, all these pages
         _fork_on_request(setup, confinement)
     finally:
         _tidy_up(Path(setup.folder))
     os._exit(0)  # unloading the libraries in order would only keep the grader waiting
+
+
+def _warm_up(code: str) -> None:
+    try:
+        exec(code, {})
+    except Exception as error:  # no grade depends on it
+        failed = "bayeslab: `warm_up` in assignment.toml failed, which slows grading"
+        print(f"{failed}: {error!r}", file=sys.stderr, flush=True)
 
 
 def _tidy_up(folder: Path) -> None:

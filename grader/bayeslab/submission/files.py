@@ -6,6 +6,7 @@ import re
 import stat
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO, NamedTuple
@@ -20,6 +21,7 @@ MAX_FILES = 2000
 MAX_ZIP_DEPTH = 3
 KIT_FOLDERS = ("bayeslab", "checks", "datasets")  # in a student release, each with the marker
 KIT_MARKER = "NOT-YOUR-WORK.txt"
+_UTF8_NAME = 0x800
 _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages"}
 
 
@@ -91,8 +93,17 @@ def folder_entries(folder: Path, prefix: str = "") -> Iterator[Entry]:
                 yield disk_entry(Path(child.path), prefix + child.name)
 
 
+def member_name(info: zipfile.ZipInfo) -> str:
+    """macOS writes names in UTF-8 without saying so, and zipfile then reads them as CP437."""
+    name = info.filename
+    if not info.flag_bits & _UTF8_NAME:
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return name.replace("\\", "/")
+
+
 def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
-    members = [(info.filename.replace("\\", "/"), info) for info in archive.infolist()]
+    members = [(member_name(info), info) for info in archive.infolist()]
     not_work = tuple(name[: name.rindex("/") + 1] for name, _ in members if _not_work(name))
     for name, info in members:
         if not (name.endswith("/") or name.startswith(not_work) or is_clutter(name)):
