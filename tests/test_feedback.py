@@ -112,6 +112,47 @@ def test_a_stand_in_is_called_as_the_students_function_is(grade):
     assert lost(grade(source.replace("tokens", "words").replace("CALL", call))) == {"word_features"}
 
 
+CALL = "word_features(set(d) if self.binary else d)"
+WRAPPED = "def timed(f): return lambda *a, **k: f(*a, **k)\n@timed\ndef word_features(words)"
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [("defaultdict(int)", "__import__('collections').Counter()"), (CALL, f"+{CALL}")],
+        [("(tokens):", "(tokens, loud):"), (CALL, f"{CALL[:-1]}, True)")],
+        [
+            ("in tokens", "in words"),
+            ("def word_features(tokens)", WRAPPED),
+            ("word_features(set", "word_features(words=set"),
+        ],
+        [
+            (
+                "class ",
+                "import functools\nword_features = functools.partial(word_features)\nclass ",
+            ),
+            ("featurize(self, documents)", "featurize(self, documents, f=word_features)"),
+            ("[word_features(", "[f("),
+        ],
+    ],
+    ids=["a Counter", "an extra argument", "a decorator", "a partial"],
+)
+def test_a_stand_in_fits_the_students_style(grade, edits):
+    source = PRESENCE
+    for old, new in edits:
+        assert old in source
+        source = source.replace(old, new)
+    assert lost(grade(source)) == {"word_features"}
+
+
+def test_a_stand_in_gives_the_students_kind_of_matrix(grade):
+    source = TYPICAL.replace("]] = value", "]] = 1").replace(
+        "return matrix", "return matrix.tocsr()"
+    )
+    source = source.replace("self.vocab), labels", "self.vocab).sorted_indices(), labels")
+    assert lost(grade(source)) == {"features_to_ids"}
+
+
 def test_stand_ins_earn_nothing_in_their_own_tasks(grade):
     result = grade(f"{IMPORTS}\n{CLASSIFIER}")
     assert lost(result) == {"word_features", "create_vocab", "features_to_ids"}

@@ -143,6 +143,30 @@ FULL_MARKS = {
     },
     "results under names in use": f"{TYPICAL}\nsparse = features_to_ids([], {{'a': 0}})\n"
     "create_vocab = create_vocab([])",
+    "data under names that are called": f"{TYPICAL}\nlist = [1]\nfor dict in 'ab': pass\n"
+    "sparse = 3\nMultinomialNB = MultinomialNB()\ncreate_vocab = {}\n"
+    "NaiveBayesClassifier = NaiveBayesClassifier(binary=True)\ndel word_features",
+    "an import that becomes the data": "from string import ascii_uppercase as P\n"
+    f"P = P[22] + 'ORD_'\n{USES_P}",
+    "a library's class to compare with": f"{TYPICAL}\nfrom nltk import NaiveBayesClassifier",
+    "everything inherited": TYPICAL.replace("NaiveBayesClassifier", "Base")
+    + "class NaiveBayesClassifier(Base): ...",
+    "methods added later": TYPICAL.replace("NaiveBayesClassifier", "B")
+    + "class NaiveBayesClassifier: pass\n"
+    "for n in vars(B):\n if callable(f := getattr(B, n)): setattr(NaiveBayesClassifier, n, f)",
+    "pylab": {
+        "hw.ipynb": notebook(
+            "%pylab inline", TYPICAL.replace("= value", "= max(0 - inf, value, key=float)")
+        )
+    },
+    "arguments read at the top": "import argparse\np = argparse.ArgumentParser()\n"
+    f"p.add_argument('--prefix', default='WORD_')\nP = p.parse_args().prefix\n{USES_P}",
+    "run by an odd name": {
+        "hw.ipynb": notebook('%run -i "./nb helpers-2.py"', USES_P),
+        "nb helpers-2.py": "P = 'WORD_'",
+    },
+    "fallback for a missing package": "import absent\ntry: import absent\nexcept: absent = None\n"
+    + TYPICAL.replace('"WORD_"', '(absent or "WORD_")'),
     "alias filled later": f"D = {{}}\nSETTINGS = D\nD.update(prefix='WORD_')\n{USES_PREFIX}",
     "backup beside the work": {"backup.py": PRESENCE, "hw.py": TYPICAL},
     "starter beside the work": {"core.py": STARTER, "zz.ipynb": notebook(TYPICAL)},
@@ -198,6 +222,8 @@ def test_needed_statements_run(statements):
         "for run in huge(): sparse.random.seed(run)",
         "def f(T): T.add(1)\nf(set())",
         "assert graded() == 3",
+        "for run in huge(): from scipy import sparse",
+        "T.exception('failed')",
     ],
 )
 def test_needless_statements_do_not(statements):
@@ -228,6 +254,52 @@ def test_a_syntax_error_loses_one_method(grade):
     )
     assert lost(result) == {"binary_counts"}
     assert "cell 2, line 24: count_table has a syntax error" in result.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "task", "said"),
+    [
+        ("    def count_table", "   def count_table", "binary_counts", "line 54: count_table"),
+        ("    def count_table", "\tdef count_table", "binary_counts", "line 54: count_table"),
+        ("    def count_table", "     def count_table", "binary_counts", "line 54: count_table"),
+        ("        return {label", "    return {label", "binary_counts", "line 56: count_table"),
+        (
+            "        rows = zip",
+            "        break; rows = zip",
+            "binary_counts",
+            "line 55: count_table",
+        ),
+        ("def create_vocab", " def create_vocab", "create_vocab", "line 14: create_vocab"),
+        ("def word_features", " def word_features", "word_features", "line 7: word_features"),
+        ("    return vocab", "print(1)\n    return vocab", "create_vocab", "line 21 was skipped"),
+        (
+            "    vocab = {}",
+            "    raise NotImplementedError\n    vocab = {}",
+            "create_vocab",
+            "line 15",
+        ),
+        ("def create_vocab", "def create_Vocabs", "create_vocab", "asks for create_vocab"),
+    ],
+)
+def test_a_slip_costs_its_own_definition_and_is_named(grade, old, new, task, said):
+    result = grade(TYPICAL.replace(old, new))
+    assert lost(result) == {task} and said in result.notes[0]
+
+
+def test_a_line_that_slips_out_of_a_method_spares_the_later_ones(grade):
+    stray = "    def unused(self):\n        x = 1\nprint(x)\n        return x\n\n    def fit"
+    assert grade(TYPICAL.replace("    def fit", stray)).score == 100
+
+
+def test_code_above_its_stub_is_named_beside_an_untouched_starter(grade):
+    result = grade({"core.py": f"{TYPICAL}\n{STARTER}", "core.ipynb": notebook(STARTER)})
+    assert "a stub of word_features replaces the code above it" in result.notes[0]
+
+
+def test_a_class_method_that_only_trains_is_not_run():
+    source = "class graded:\n @classmethod\n def {}\ngraded.go()"
+    assert lines_run(source.format("go(cls): model = cls(); model.fit()")) == ["class graded:"]
+    assert "graded.go()" in lines_run(source.format("go(cls): cls.prefix = 1"))
 
 
 def test_a_skipped_statement_is_reported_and_a_missing_package_flagged(grade):

@@ -72,6 +72,11 @@ def test_one_task_alone(folder, how):
     assert "Presence instead of count" in said and "create_vocab" not in said
 
 
+def test_a_students_own_tests_run_as_usual(folder):
+    write(folder, {"test_mine.py": "def test_it(): assert 1 == 2"})
+    assert "1 failed in" in pytest_in(folder, "test_mine.py", status=1)
+
+
 def test_an_endless_loop_is_named_and_stopped(folder):
     write(folder, {"core.py": "def word_features(tokens):\n    while True:\n        print(1)"})
     assert "word_features was stopped at core.py, line" in pytest_in(

@@ -29,6 +29,11 @@ from bayeslab.submission.plan import make_plan
 def take_over(config: pytest.Config, here: Path) -> None:
     """`here` is the folder of the conftest.py: a student release, or a kit's grader/checks."""
     root = here if is_release(here) else here.parent.parent
+    paths = [Path(argument.partition("::")[0]).resolve() for argument in config.args]
+    if is_release(root) and all(
+        p.match("test_*.py") and root / "checks" not in p.parents for p in paths
+    ):
+        return  # the student's own tests
     with _explained():
         kit = Kit.open(root, config.option.parts)
     if not config.option.submission and not is_release(root):

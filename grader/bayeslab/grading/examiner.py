@@ -1,11 +1,12 @@
 """Running one check on one program, with the solution's answers at hand."""
 
+import ast
 import hashlib
 import traceback
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import msgspec
@@ -22,6 +23,7 @@ from bayeslab.grading.suite import CheckFunction
 from bayeslab.kit import Kit
 from bayeslab.result import Mistake
 from bayeslab.sandbox import plain
+from bayeslab.sandbox.fitting import fitted_to
 from bayeslab.sandbox.protocol import Runner, Target
 from bayeslab.submission.plan import make_plan
 
@@ -65,6 +67,8 @@ class Examiner:
         """
 
         def call(*args: Any, **kwargs: Any) -> Any:
+            if parameters := self._parameters.get(name):
+                args, kwargs = fitted_to(parameters, args, kwargs)
             reply = self.reference(task).call(name, Target(name), args, kwargs)
             if reply.raised:
                 raise ValueError(f"{name} cannot take these arguments ({reply.raised.kind})")
@@ -101,6 +105,13 @@ class Examiner:
         self.key.save()
         while self.references:
             self.references.popitem()[1].close()
+
+    @cached_property
+    def _parameters(self) -> dict[str, ast.arguments]:
+        nodes = (
+            node for part in self.kit.parts for node in ast.parse(self.kit.solution(part)).body
+        )
+        return {node.name: node.args for node in nodes if isinstance(node, ast.FunctionDef)}
 
     def _program(self, part: str, name: str, edit: Edit) -> Program:
         settings = self.kit.settings

@@ -80,7 +80,7 @@ class _Marking:
         first: list[Attempt] = []
         checks: list[Check] = []
         # With stand-ins first: it then takes a second run only if the task's own code is wrong.
-        hanging = (self.history.hung - self.history.returned).intersection(stand_ins)
+        hanging = (self.history.hung - self.history.returned.keys()).intersection(stand_ins)
         for function in functions:
             try:
                 best = self._attempt(function, stand_ins, shared)

@@ -7,7 +7,7 @@ from typing import Any
 
 from bayeslab.errors import GraderError
 from bayeslab.sandbox import plain
-from bayeslab.sandbox.protocol import Callback, Reply, Runner, Stopped, Target, Watch
+from bayeslab.sandbox.protocol import Callback, Form, Reply, Runner, Stopped, Target, Watch
 from bayeslab.settings import Limits
 from bayeslab.submission.plan import Plan
 
@@ -31,7 +31,7 @@ class History:
     skipped: dict[int, str] = field(default_factory=dict)  # steps that failed, and why
     fatal: set[int] = field(default_factory=set)  # steps that must not be tried again
     hung: set[str] = field(default_factory=set)
-    returned: set[str] = field(default_factory=set)
+    returned: dict[str, Form] = field(default_factory=dict)  # by function, what it first gave
 
 
 class Program:
@@ -96,7 +96,7 @@ class Program:
                 history.hung.add(label)
             cause = "an endless loop, a wait, or code that is far too slow"
             raise Stopped("timeout", f"{label} {stop} after {seconds:g} s: {cause}.") from None
-        history.returned.add(label)
+        history.returned.setdefault(label, reply.form)
         self.has_objects |= reply.is_object
         return reply
 
@@ -123,7 +123,8 @@ class Program:
     def _load(self) -> Runner:
         plan = self.plan
         homes = {name: home.module for name, home in plan.homes.items()}
-        start = "start", homes, plan.siblings, plan.sources, plan.files, list(self.stand_ins)
+        forms = {name: self.history.returned.get(name, "") for name in self.stand_ins}
+        start = "start", homes, plan.siblings, plan.sources, plan.files, forms, plan.called
         for _ in range(MAX_RELOADS):
             runner = self.runner = self.launch()
             self.has_objects = False

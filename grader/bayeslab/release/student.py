@@ -18,7 +18,7 @@ from bayeslab.submission.files import KIT_FOLDERS, KIT_MARKER
 _MODULES = """
     __init__ corpora errors federalist kit notebook options plugin result settings storage text
     submission/*
-    sandbox/__init__ sandbox/local sandbox/plain sandbox/protocol sandbox/runtime
+    sandbox/__init__ sandbox/fitting sandbox/local sandbox/plain sandbox/protocol sandbox/runtime
     grading/__init__ grading/answers grading/catalogue grading/difference grading/examiner
     grading/failure grading/marking grading/program grading/student grading/suite
     reports/__init__ reports/advice reports/platforms reports/terminal

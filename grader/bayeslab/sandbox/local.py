@@ -36,9 +36,9 @@ class Local:
         replies: list[Reply] = []
         thread = threading.Thread(target=lambda: replies.append(self.runtime.serve(data)))
         thread.daemon = True
-        output, keyboard = self.runtime.output, sys.stdin
+        output, outside = self.runtime.output, (sys.stdin, sys.argv)
         with chdir(self.folder), redirect_stdout(output), redirect_stderr(output):
-            sys.stdin = io.StringIO()
+            sys.stdin, sys.argv = io.StringIO(), [""]
             try:
                 thread.start()
                 while thread.is_alive() and self.seconds < until:
@@ -48,7 +48,7 @@ class Local:
                     self.seconds += 0 if _importing(thread) else time.monotonic() - start
                 finished = bool(replies)
             finally:
-                sys.stdin = keyboard
+                sys.stdin, sys.argv = outside
                 self.folder = Path.cwd()
                 if thread.is_alive():
                     stop = ctypes.c_ulong(thread.ident or 0), ctypes.py_object(SystemExit)

@@ -115,6 +115,7 @@ def _be_child(setup: Setup, confinement: Confinement, order: Order, line: Connec
         for stream in range(3):
             os.dup2(nowhere, stream)
         sys.stdout = sys.stderr = runtime.output
+        sys.argv = [""]
         os.chdir(order.scratch)
         os.environ.update(HOME=order.scratch, TMPDIR=order.scratch)
         set_limits(setup.memory_mb, setup.output_mb)

@@ -5,11 +5,18 @@ decoded as a Reply or a Callback, around plain data.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
 from bayeslab.result import Status
+
+# A fixed list, since a form passes from one child to another and must carry no hidden input.
+Form = Literal[
+    "", "Counter", "defaultdict",
+    "coo_matrix", "csc_matrix", "csr_matrix", "dok_matrix",
+    "coo_array", "csc_array", "csr_array", "dok_array", "lil_array",
+]  # fmt: skip
 
 
 class Setup(Struct):
@@ -59,6 +66,7 @@ class Raised(Struct):
 
 class Reply(Struct, tag=True):
     value: bytes = b"\xc0"  # plain data; this is None
+    form: Form = ""  # what it was before it was copied
     is_object: bool = False  # the value stays behind, numbered from 0 within the check
     raised: Raised | None = None
     printed: str = ""

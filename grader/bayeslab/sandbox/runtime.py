@@ -2,7 +2,6 @@
 
 import builtins
 import errno
-import inspect
 import io
 import linecache
 import marshal
@@ -12,7 +11,7 @@ import reprlib
 import sys
 import threading
 import traceback
-from collections import deque
+from collections import ChainMap, deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -20,7 +19,8 @@ from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
 from bayeslab.sandbox import plain
-from bayeslab.sandbox.protocol import Callback, Raised, Remote, Reply, Target, Watch
+from bayeslab.sandbox.fitting import called_like, form_of, in_form
+from bayeslab.sandbox.protocol import Callback, Form, Raised, Remote, Reply, Target, Watch
 
 Namespace = dict[str, Any]
 
@@ -46,6 +46,9 @@ class Runtime:
         self.namespaces: dict[str, Namespace] = {}
         self.homes: dict[str, str] = {}
         self.stand_ins: Namespace = {}
+        self.forms: dict[str, Form] = {}
+        self.called: list[tuple[str, str]] = []
+        self.last_callable: dict[tuple[str, str], Any] = {}
         self.objects: list[Any] = []
         self.one_callback = threading.Lock()
 
@@ -65,9 +68,10 @@ class Runtime:
         siblings: dict[str, dict[str, str]],
         sources: dict[str, str],
         files: dict[str, bytes],
-        stand_ins: list[str],
+        stand_ins: dict[str, Form],
+        called: list[tuple[str, str]],
     ) -> None:
-        self.homes = homes
+        self.homes, self.forms, self.called = homes, stand_ins, called
         self.stand_ins = {name: self._remote(name) for name in stand_ins}
         for origin, source in sources.items():
             linecache.cache[origin] = (len(source), None, source.split("\n"), origin)
@@ -92,14 +96,25 @@ class Runtime:
 
     def run(self, module: str, code: bytes) -> None:
         namespace = self.namespaces[module]
+        for key in self.called:
+            with suppress(LookupError):
+                self.last_callable[key] = self._root_if_callable(*key)
         exec(marshal.loads(code), namespace)
         # At once, so that a later statement that keeps the function keeps the stand-in.
         for name, stand_in in self.stand_ins.items():
-            if isinstance(own := namespace.get(name), FunctionType) and own is not stand_in:
-                stand_in = self.stand_ins[name] = _called_like(own, self._remote(name))
+            if callable(own := namespace.get(name)) and own is not stand_in:
+                namespace[name] = stand_in = called_like(own, self._remote(name))
+                self.stand_ins[name] = stand_in
+            if isinstance(own, FunctionType):  # under its other names too
                 namespace.update({key: stand_in for key, v in namespace.items() if v is own})
 
     def finish(self, borrowed: list[tuple[str, str]]) -> None:
+        # A name that is called gets its function back, if an experiment has left data in it.
+        for (module, name), earlier in self.last_callable.items():
+            try:
+                self._root_if_callable(module, name)
+            except LookupError:
+                self.namespaces[module][name.partition(".")[0]] = earlier
         for module, name in borrowed:
             with suppress(KeyError):
                 self.namespaces[module][name] = self.namespaces[self.homes[name]][name]
@@ -130,8 +145,17 @@ class Runtime:
         if reply.is_object:
             self.objects.append(result)
         else:
-            reply.value = plain.encode(result, max_bytes)
+            reply.value, reply.form = plain.encode(result, max_bytes), form_of(result)
         return reply
+
+    def _root_if_callable(self, module: str, dotted: str) -> Any:
+        first, *attributes = dotted.split(".")
+        found = start = ChainMap(self.namespaces[module], vars(builtins))[first]
+        for attribute in attributes:
+            found = getattr(found, attribute, None)
+        if not callable(found):
+            raise LookupError(dotted)
+        return start
 
     def _find(self, target: Target) -> Any:
         if target.owner is not None:
@@ -155,7 +179,7 @@ class Runtime:
             value, error = pickle.loads(answer)
             if error:
                 raise ValueError(error)
-            return value
+            return in_form(value, self.forms.get(name, ""))
 
         return stand_in
 
@@ -176,20 +200,6 @@ class Runtime:
 
 def _clean(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
-
-
-def _called_like(own: FunctionType, stand_in: Callable[..., Any]) -> Callable[..., Any]:
-    """The student's code may use its own names for the parameters, and have extra ones."""
-    signature = inspect.signature(own)
-
-    def adapted(*args: Any, **kwargs: Any) -> Any:
-        bound = signature.bind(*args, **kwargs)
-        for name, value in kwargs.items():
-            if name in signature.parameters and value is signature.parameters[name].default:
-                del bound.arguments[name]
-        return stand_in(*bound.args, **bound.kwargs)
-
-    return adapted
 
 
 def _importer(siblings: dict[str, ModuleType]) -> Callable[..., ModuleType]:

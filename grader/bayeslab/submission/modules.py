@@ -4,14 +4,15 @@ import ast
 import builtins
 import re
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
+from itertools import pairwise
 from pathlib import PurePosixPath
 
 from bayeslab.submission.cells import Cell, is_notebook, read_cells
 from bayeslab.submission.syntax import Broken, parse_cell
-from bayeslab.submission.usage import Scope, Usage, root
+from bayeslab.submission.usage import Scope, Usage, imported_names, root
 
 # hw-2 or hw-UUID from an LMS, and hw (2) from a browser
 _COPY_NUMBER = re.compile(r"(?:-| ?\()(\d{1,3}|[0-9a-f]{8}-[-0-9a-f]{27})\)?$")
@@ -32,6 +33,11 @@ class Statement:
     not_needed_for: Collection[str] = ()
 
     @property
+    def is_code(self) -> bool:
+        """Whether it is a definition or an import, and so binds no data."""
+        return isinstance(self.node, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom)
+
+    @property
     def where(self) -> str:
         return f"{self.origin}, line {self.node.lineno}"
 
@@ -47,17 +53,21 @@ class Module:
         return [statement for statement in self.statements if name in statement.usage.binds]
 
 
-def read_module(path: str, data: bytes, graded: list[str]) -> Module:
+def read_module(path: str, data: bytes, graded: list[str], packages: set[str]) -> Module:
     module = Module(path, read_cells(path, data))
     scope = Scope()
     in_main_guard: list[Statement] = []
     bound: set[str] = set()
+    imported: dict[str, str] = {}  # by a statement of its own, and from one of the packages
     for cell in module.cells:
         parsed = parse_cell(cell)
         module.broken += [(cell.origin, broken) for broken in parsed.broken]
         for node, guarded in _separate(parsed.statements):
             taken = _experiment_target(node, graded)
             if any(taken in names for names in (scope.libraries, scope.functions, vars(builtins))):
+                continue
+            fetched = _from_packages([node], packages)
+            if fetched.keys() & bound & set(graded):  # to compare with, as with NLTK's classifier
                 continue
             try:
                 statement = Statement(path, cell.origin, node, scope.scan(node))
@@ -67,6 +77,14 @@ def read_module(path: str, data: bytes, graded: list[str]) -> Module:
             # As in a notebook, a definition that does not parse leaves the earlier one in force.
             if statement.usage.binds & bound and progress(node) is Progress.BROKEN:
                 continue
+            if not fetched:  # an experiment is not needed just because it repeats an import
+                repeated = (
+                    _from_packages(statement.usage.imports, packages).items() & imported.items()
+                )
+                statement.usage.binds -= {name for name, _ in repeated}
+            for name in statement.usage.binds:
+                imported.pop(name, None)
+            imported |= {} if guarded else fetched
             module.statements.append(statement)
             if guarded and not is_notebook(data):
                 in_main_guard.append(statement)
@@ -80,6 +98,12 @@ def read_module(path: str, data: bytes, graded: list[str]) -> Module:
     if is_notebook(data):
         module.statements = _as_they_were_run(module.statements)
     return module
+
+
+def _from_packages(nodes: Iterable[ast.stmt], packages: set[str]) -> dict[str, str]:
+    imports = (node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom))
+    names = (pair for node in imports for pair in imported_names(node))
+    return {name: target for name, target in names if root(target) in packages}
 
 
 def _experiment_target(node: ast.stmt, graded: list[str]) -> str | None:
@@ -135,6 +159,8 @@ def _separate(nodes: list[ast.stmt], guarded: bool = False) -> Iterator[tuple[as
 def progress(node: ast.stmt) -> Progress:
     """How far the student got with a definition."""
     match node:
+        case ast.ClassDef(bases=[base, *_]) if ast.unparse(base) != "object":
+            return Progress.WRITTEN  # it may inherit all of it
         case ast.FunctionDef() | ast.ClassDef():
             return max(map(progress, node.body))
         case ast.Raise(ast.Call(ast.Name("SyntaxError"))):
@@ -146,6 +172,18 @@ def progress(node: ast.stmt) -> Progress:
         case ast.Pass() | ast.Expr(ast.Constant()):
             return Progress.STUB
     return Progress.WRITTEN
+
+
+def leftover_stub(node: ast.stmt) -> ast.stmt | None:
+    """A stub's `raise` that still stands above the code of a function or method."""
+    match node:
+        case ast.ClassDef(body=body):
+            return next(filter(None, map(leftover_stub, body)), None)
+        case ast.FunctionDef(body=body):
+            for line, below in pairwise(body):
+                if isinstance(line, ast.Raise) and not progress(line) and progress(below):
+                    return line
+    return None
 
 
 def copy_number(path: str) -> int:
@@ -165,5 +203,6 @@ def importable(importer: str, paths: list[str]) -> dict[str, str]:
             if path != importer and file.is_relative_to(folder):
                 parts = [*file.parent.relative_to(folder).parts, _COPY_NUMBER.sub("", file.stem)]
                 names[".".join(part for part in parts if part != "__init__")] = path
+                names.setdefault(file.stem, path)  # as %run names it
                 names.setdefault(parts[-1], path)  # as after sys.path.append(subfolder)
     return names

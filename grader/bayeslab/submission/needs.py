@@ -8,21 +8,12 @@ using a graded function does not.
 import ast
 import builtins
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from bayeslab.submission.modules import Statement
-from bayeslab.submission.usage import ANY_NAME, Call, Function, root
+from bayeslab.submission.usage import ANY_NAME, Call, Function, imported_names, root
 
 Name = tuple[str, str]  # a module's path, and a name in it
-
-
-def imported_names(node: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, str]]:
-    """Each name that an import binds, with the dotted name that it stands for."""
-    for alias in node.names:
-        if isinstance(node, ast.ImportFrom):
-            yield alias.asname or alias.name, f"{node.module or ''}.{alias.name}".lstrip(".")
-        else:
-            yield alias.asname or alias.name, alias.name
 
 
 class Needs:
@@ -36,6 +27,7 @@ class Needs:
         self.functions: dict[Name, list[tuple[str, Function]]] = defaultdict(list)
         self.methods: dict[str, list[tuple[str, Function]]] = defaultdict(list)
         self.defined = {(s.module, name) for s in statements for name in s.usage.binds}
+        self.code = {(s.module, name) for s in statements if s.is_code for name in s.usage.binds}
         self.resolved: dict[Name, set[Name]] = {}
         self.effects: dict[int, tuple[set[Name], set[str]]] = {}
         for statement in statements:
@@ -65,7 +57,9 @@ class Needs:
                     continue
                 needed.append(statement)
                 if _cannot_fail(statement.node):
-                    live -= {(module, name) for name in usage.binds}
+                    bound = {(module, name) for name in usage.binds}
+                    # Data does not make code needless: see Runtime.finish.
+                    live -= bound if statement.is_code else bound - self.code
                 reads = self._resolve(module, usage.reads)
                 if isinstance(statement.node, ast.ImportFrom):
                     reads |= self._resolve(module, usage.binds) - touched[statement]

@@ -12,29 +12,30 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from bayeslab.submission.cells import Unreadable, written_files
+from bayeslab.submission.choice import Choice
 from bayeslab.submission.files import Submission
 from bayeslab.submission.modules import (
     Module,
     Progress,
     Statement,
-    copy_number,
     importable,
+    leftover_stub,
     progress,
     read_module,
 )
-from bayeslab.submission.needs import Needs, imported_names
-from bayeslab.submission.usage import root
+from bayeslab.submission.needs import Name, Needs
+from bayeslab.submission.usage import imported_names, root
 
 MAX_CODE_FILES = 200
 MAX_NOTES = 10
 MAX_READING_SECONDS = 10  # real work takes a few hundredths
 _CODE = (".py", ".ipynb")
 _MAYBE_CODE = ("", ".txt", ".json", ".pyw")
-_SET_ASIDE = re.compile(r"(?<![a-z])(backup|bak|draft|old)(?![a-z])", re.I)
 _PYTHON_2 = re.compile(
     r"^\s*(print +[^\s(=]|except +\w+ *, *\w+ *:)|\.(iteritems|has_key)\(|\bxrange\(", re.M
 )
@@ -60,6 +61,7 @@ class Plan:
     steps: list[Step] = field(default_factory=list)
     siblings: dict[str, dict[str, str]] = field(default_factory=dict)  # module -> import -> module
     borrowed: list[tuple[str, str]] = field(default_factory=list)  # module, name from its home
+    called: list[tuple[str, str]] = field(default_factory=list)  # module, dotted name at risk
     sources: dict[str, str] = field(default_factory=dict)  # by origin, for tracebacks
     files: dict[str, bytes] = field(default_factory=dict)  # what the code may open
     notes: list[str] = field(default_factory=list)
@@ -123,8 +125,14 @@ class _Planner:
         statements = [statement for path in homes for statement in self._in_order(path)]
         needs = Needs(statements, self.plan.siblings, names)
         goals = {(home.module, name) for name, home in self.plan.homes.items()}
-        for statement in needs.of(goals):
+        needed = needs.of(goals)
+        for statement in needed:
             self._add_step(statement)
+        self.plan.called = _called_and_assigned(needed, goals)
+        for name, home in self.plan.homes.items():
+            users = (s for s in needed if s.module == home.module and name not in s.usage.binds)
+            if home.stub and name[0].isupper() and any(name in s.usage.reads for s in users):
+                self.plan.homes[name] = home._replace(stub=False)  # its methods are added later
         for path in self.plan.siblings:
             self._finish(self.modules[path], {n for m, n in needs.wanted | goals if m == path})
 
@@ -135,7 +143,7 @@ class _Planner:
             return
         for path, data in pending:
             try:
-                self.modules[path] = read_module(path, data, self.names)
+                self.modules[path] = read_module(path, data, self.names, self.packages)
             except Unreadable as error:
                 if not path.endswith("__init__.py"):
                     self.plan.alert(str(error))
@@ -154,56 +162,31 @@ class _Planner:
         return suffix in _CODE
 
     def _choose(self) -> None:
-        """Written code beats a stub; then the file with the most work, then the latest copy."""
-        found = {
-            path: {name: last for name in self.names if (last := self._last(module, name))}
-            for path, module in self.modules.items()
-        }
-        work = {path: sum(map(_work, found[path].values())) for path in found}
+        choice = Choice(self.modules, self.names, lambda s: any(self._siblings_of(s)))
         for name in self.names:
-            rivals = [definitions[name] for definitions in found.values() if name in definitions]
-            rivals.sort(
-                key=lambda rival: (
-                    -progress(rival.node),
-                    -work[rival.module],
-                    bool(_SET_ASIDE.search(rival.module)),
-                    -copy_number(rival.module),
-                    rival.origin == rival.module,  # a script is often an older export
-                    rival.module.count("/"),
-                    rival.module,
-                )
-            )
-            if not rivals:
+            if not (rivals := choice.rivals(name)):
+                self._look_for_a_misspelling(name)
                 continue
             best = rivals[0]
             line = best.node.lineno if best.origin == best.module else None
             self.plan.homes[name] = Home(best.module, line, progress(best.node) is Progress.STUB)
-            for rival in rivals[1:]:
-                fetched = any(self._fetches(statement, name) for statement in (best, rival))
-                if progress(rival.node) and not fetched and _code_of(rival) != _code_of(best):
-                    differ = f"{best.module} and {rival.module} define {name} differently"
-                    self.plan.alert(f"{differ}: {best.module} was graded.")
-            earlier = self.modules[best.module].definitions(name)[:-1]
-            if self.plan.homes[name].stub and any(_work(s) for s in earlier):
-                self.plan.alert(f"{best.where}: a stub of {name} replaces the code above it.")
+            for doubt in choice.doubts(name):
+                self.plan.alert(doubt)
+            if leftover := leftover_stub(best.node):
+                where = f"{best.origin}, line {leftover.lineno}"
+                self.plan.notes.append(f"{where}: this `raise` keeps the code below from running.")
 
-    def _last(self, module: Module, name: str) -> Statement | None:
-        """The last binding of a name, unless that only fetches it from another of the files."""
-        for statement in reversed(module.definitions(name)):
-            match statement.node:
-                case ast.ImportFrom(names=[alias]) if alias.name == name:
-                    if any(self._siblings_of(statement)):
-                        return None
-                case _:
-                    return statement
-        return None
-
-    def _fetches(self, statement: Statement, name: str) -> bool:
-        """Whether it takes the name from elsewhere, as `f = helpers.f` does."""
-        match statement.node:
-            case ast.Assign(value=ast.Attribute(attr=attribute)):
-                return attribute == name
-        return isinstance(statement.node, ast.Try) and any(self._siblings_of(statement))
+    def _look_for_a_misspelling(self, name: str) -> None:
+        defined = {
+            statement.node.name.lower(): (statement.node.name, statement.where)
+            for module in self.modules.values()
+            for statement in module.statements
+            if isinstance(statement.node, ast.FunctionDef | ast.ClassDef)
+            and statement.node.name not in self.names
+        }
+        for near in get_close_matches(name.lower(), defined, n=1, cutoff=0.9):
+            spelt, where = defined[near]
+            self.plan.alert(f"{where}: {spelt} is not graded, since the task asks for {name}.")
 
     def _importable(self, path: str) -> dict[str, str]:
         names = importable(path, list(self.modules)).items()
@@ -250,27 +233,36 @@ class _Planner:
         methods = {
             f.name for s in module.statements for f in s.usage.functions if f.owner in wanted
         }
+        # What is broken just below a definition may be the rest of it.
+        definitions = (s for s in module.statements if s.usage.functions and s.usage.binds & wanted)
+        ends = {(s.origin, s.node.end_lineno) for s in definitions}
         for origin, broken in module.broken:
+            where = f"{origin}, line {broken.line}"
             if broken.name in wanted | methods:
-                where = f"{origin}, line {broken.line}"
                 self.plan.alert(f"{where}: {broken.name} has a syntax error: {broken.error}.")
+            elif not broken.name and ends & {(origin, broken.line - 1), (origin, broken.line - 2)}:
+                self.plan.notes.append(f"{where} was skipped: {broken.error}.")
         if module.broken and any(_PYTHON_2.search(cell.source) for cell in module.cells):
             self.plan.alert(f"{module.path} looks like Python 2. The homework needs Python 3.")
 
 
+def _called_and_assigned(needed: list[Statement], goals: set[Name]) -> list[Name]:
+    """What graded code calls, if data may take its name, as in `list = [1, 2]`."""
+    assigned = {(s.module, name) for s in needed if not s.is_code for name in s.usage.binds}
+    deletions = (s for s in needed if isinstance(s.node, ast.Delete))
+    assigned |= {(s.module, name) for s in deletions for name in s.usage.changes}
+    called = goals | {
+        (statement.module, call.function)
+        for statement in needed
+        for function in statement.usage.functions
+        for call in function.body.calls
+        if root(call.function) not in function.own
+    }
+    return sorted((module, name) for module, name in called if (module, root(name)) in assigned)
+
+
 def _is_data(path: str, data: bytes) -> bool:
     return bool(data) and not path.lower().endswith((".ipynb", ".pdf"))
-
-
-def _work(statement: Statement) -> int:
-    """How many functions or methods are written."""
-    nodes = statement.node.body if isinstance(statement.node, ast.ClassDef) else [statement.node]
-    return sum(progress(node) is Progress.WRITTEN for node in nodes)
-
-
-def _code_of(statement: Statement) -> str:
-    """A definition without its layout, comments and docstrings."""
-    return re.sub(r"(?s)\s*(\"\"\"|''').*?\1", "", ast.unparse(statement.node))
 
 
 def _why_nothing(paths: list[str], has_code: bool) -> str:

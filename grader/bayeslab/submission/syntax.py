@@ -3,6 +3,7 @@
 import ast
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -13,6 +14,13 @@ MAX_REPARSED_CHARACTERS = 30_000_000
 
 _STATEMENT_START = re.compile(r"(?![\s#)\]}]|$|(?:else|elif|except|finally)\b)")
 _DEFINITION = re.compile(r"^([ \t]*)(?:async +)?(def|class) +(\w+)", re.M)
+_BLOCK = re.compile(r"@|(?:class|def|async|if|for|while|with|try)\b|.*(?:\"\"\"|''')")
+_METHOD = re.compile(r"[ \t]+def \w+\(self\b")
+_SCRIPT = re.compile(r"""(?:["'](?:[^"']*/)?([^"'/]+)|([^\s"'/]+))\.(?:py|ipynb)\b""")
+_PYLAB = (
+    "import numpy, numpy as np; from numpy import *; "
+    "from builtins import abs, bool, max, min, pow, round"
+)
 _WHOLE_CELL_SYNTAX = re.compile(r"(?:[ \t]*\n)*(?:%%|>>>|In \[|[ \t]+[^\s#])")
 _WRAPPING_MAGICS = {"time", "capture", "prun"}  # these run their body as ordinary code
 
@@ -41,7 +49,11 @@ def parse_cell(cell: Cell) -> Parsed:
 def _parse(source: str, offset: int) -> list[ast.stmt]:
     """Parse lines that have `offset` lines above them."""
     try:
-        return ast.parse("\n" * offset + source).body
+        statements = ast.parse("\n" * offset + source).body
+        # Only compiling finds a stray `return` or `break`, which must not cost the other methods.
+        classes: list[ast.stmt] = [node for node in statements if isinstance(node, ast.ClassDef)]
+        compile(ast.Module(classes, []), "", "exec", dont_inherit=True)
+        return statements
     except (ValueError, RecursionError, MemoryError) as error:
         reason = "not text" if isinstance(error, ValueError) else "nested too deeply"
         raise SyntaxError(reason) from None
@@ -55,6 +67,22 @@ def _without_magics(source: str) -> str:
         return "\n" * blank_lines + TransformerManager().transform_cell(source)
     except Exception:  # it fails in many ways on text that is not IPython either
         return source
+
+
+def _statement_starts(lines: list[str]) -> list[int]:
+    """The first line of each top-level statement, and the end."""
+    found = [
+        i
+        for i, line in enumerate(lines)
+        if i and _STATEMENT_START.match(line) and not lines[i - 1].startswith("@")
+    ]
+    starts = [0]
+    for start, end in pairwise([*found, len(lines)]):
+        # A line that has slipped out of a class is followed by more of its methods.
+        slipped = lines[starts[-1]].startswith("class ") and not _BLOCK.match(lines[start])
+        if not (slipped and any(map(_METHOD.match, lines[start:end]))):
+            starts.append(start)
+    return [*starts, len(lines)]
 
 
 class _Parser(ast.NodeTransformer):
@@ -81,12 +109,7 @@ class _Parser(ast.NodeTransformer):
 
     def _recover(self, lines: list[str], offset: int) -> Iterator[ast.stmt]:
         """Take the longest run of statements that parses, skip or mend the next, and repeat."""
-        starts = [
-            i
-            for i, line in enumerate(lines)
-            if i == 0 or (_STATEMENT_START.match(line) and not lines[i - 1].startswith("@"))
-        ]
-        starts.append(len(lines))
+        starts = _statement_starts(lines)
         first, last = 0, len(starts) - 1
         while first < len(starts) - 1:
             source = "\n".join(lines[starts[first] : starts[max(last, first + 1)]])
@@ -112,28 +135,39 @@ class _Parser(ast.NodeTransformer):
             return _parse(source, offset)
         except SyntaxError as error:
             definitions = list(_DEFINITION.finditer(source))
+            is_class = definitions and not definitions[0][1] and definitions[0][2] == "class"
+            if is_class and (mended := self._mend_class(source, offset)):
+                return mended
+            if isinstance(error, IndentationError) and not is_class:
+                above = (error.lineno or 0) - 1
+                head = "\n".join(source.split("\n")[: above - offset])
+                # A definition that is out of line is the broken one, not what stands above it.
+                if head and (stray := _DEFINITION.match(source, len(head) + 1)):
+                    raiser = self._raiser(error, above, "", stray[3])
+                    return [*self._mend(head, offset), *_parse(raiser, above)]
             if not definitions or definitions[0][1]:
                 assigned = re.match(r"(\w+) *[=:]", source)
                 self._record(error, offset, assigned[1] if assigned else None)
                 return []
-            if definitions[0][2] == "class" and (mended := self._mend_class(source, offset)):
-                return mended
             return _parse(self._raiser(error, offset, "", definitions[0][3]), offset)
 
     def _mend_class(self, source: str, offset: int) -> list[ast.stmt]:
         inner = list(_DEFINITION.finditer(source))[1:]
-        methods = [match for match in inner if match[1] == inner[0][1]]
+        indent = _method_indent([match[1] for match in inner])
+        methods = [match for match in inner if not match[1].startswith(2 * indent)]
         edges = [0, *(method.start() for method in methods), len(source)]
         header, *bodies = (source[start:end] for start, end in pairwise(edges))
         mended = header
         for method, body in zip(methods, bodies, strict=True):
             above = offset + mended.count("\n")
             try:
+                if method[1] != indent:
+                    raise IndentationError("it is indented unlike the other methods")
                 # The last line may be the decorator of the next method.
-                _parse(f"class _:\n{body}\n{method[1]}def _(): ...", above - 1)
+                _parse(f"class _:\n{body}\n{indent}def _(): ...", above - 1)
                 mended += body
             except SyntaxError as error:
-                mended += self._raiser(error, above, method[1], method[3])
+                mended += self._raiser(error, above, indent, method[3])
                 mended += "\n" * body.count("\n")
         try:
             return _parse(mended, offset)
@@ -155,9 +189,10 @@ class _Parser(ast.NodeTransformer):
             offset = node.lineno - (kind == "run_line_magic")
             return self.parse(arguments[-1], offset) or ast.Pass()
         if name == "pylab":
-            return _parse("import numpy, numpy as np", node.lineno - 1)
-        if name == "run" and (script := re.search(r"(\w+)\.(?:py|ipynb)", arguments[0])):
-            return ast.copy_location(ast.ImportFrom(script[1], [ast.alias("*")], 0), node)
+            return _parse(_PYLAB, node.lineno - 1)
+        if name == "run" and (script := _SCRIPT.search(arguments[0])):
+            everything = ast.ImportFrom(script[1] or script[2], [ast.alias("*")], 0)
+            return ast.copy_location(everything, node)
         return self.generic_visit(node)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
@@ -168,6 +203,12 @@ class _Parser(ast.NodeTransformer):
             case [ast.Expr(value)]:
                 return value
         return ast.copy_location(ast.Constant(None), node)
+
+
+def _method_indent(indents: list[str]) -> str:
+    """The commonest, apart from those of functions within methods."""
+    outer = Counter(indent for indent in indents if not indent.startswith(2 * indents[0]))
+    return max(outer, key=outer.__getitem__, default="")
 
 
 def _magic(node: ast.expr) -> tuple[str, str, list[str]]:

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ _HARMLESS_METHOD = re.compile(
     r"copy|count|describe|elements|(starts|ends)with|find\w*|format|get|head|index|is\w+|items|"
     r"join|keys|lemmatize|lower|match|max|mean|min|most_common|plot|predict\w*|replace|score|"
     r"search|show|split|stem|[lr]?strip|sub|sum|toarray|tokenize|tolist|transform|upper|values|"
-    r"cache_\w+|debug|info|warning|error|write"
+    r"cache_\w+|debug|info|warn(ing)?|error|exception|critical|write"
 )
 _CHANGES_A_LIBRARY = re.compile(
     r"setdefault|append|insert|\w*update|add|extend|remove|discard|pop|clear"
@@ -55,6 +55,15 @@ def root(name: str) -> str:
     return name.partition(".")[0]
 
 
+def imported_names(node: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, str]]:
+    """Each name that an import binds, with the dotted name that it stands for."""
+    for alias in node.names:
+        if isinstance(node, ast.ImportFrom):
+            yield alias.asname or alias.name, f"{node.module or ''}.{alias.name}".lstrip(".")
+        else:
+            yield alias.asname or alias.name, alias.name
+
+
 def _dotted(node: ast.AST) -> str:
     """`a.b[0].c` is reached through `a.b`. An empty result means through no name."""
     match node:
@@ -77,6 +86,7 @@ class Scope(ast.NodeVisitor):
         self.aliases: dict[str, set[str]] = {}  # name -> the names whose object it may share
         self.given_to: dict[str, set[str]] = {}  # the same, the other way round
         self.functions: set[str] = set()  # a method called on an alias does not change these
+        self.inert_methods: set[str] = set()  # dotted: those that change no class and no global
         self.declared_global: set[str] = set()
 
     def scan(self, *nodes: ast.AST) -> Usage:
@@ -220,7 +230,7 @@ class Scope(ast.NodeVisitor):
             if root(name) in self.libraries:
                 if _CHANGES_A_LIBRARY.fullmatch(method):
                     self._change(node.func.value)
-            elif not _HARMLESS_METHOD.fullmatch(method):
+            elif not (_HARMLESS_METHOD.fullmatch(method) or name in self.inert_methods):
                 self._change(node.func.value)
         if name in ("exec", "globals"):
             self.usage.binds.add(ANY_NAME)
@@ -271,6 +281,9 @@ class Scope(ast.NodeVisitor):
         self.usage.calls += body.calls
         self.usage.imports += body.imports
         for method in body.functions:
+            changed = set(map(root, method.body.changes))
+            if changed <= method.own - {"cls"}:
+                self.inert_methods.add(f"{node.name}.{method.name}")
             passed = method.parameters[1:]  # the caller does not pass self
             self.usage.functions.append(method._replace(owner=node.name, parameters=passed))
         self._bind(node.name)
