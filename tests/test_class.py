@@ -102,7 +102,7 @@ def test_a_rerun_grades_only_what_changed(command, own_kit, tmp_path):
     assert scores(tmp_path / "out")["ana"] == "95"
 
 
-@pytest.mark.parametrize("called", ["veldmira", "4821"])
+@pytest.mark.parametrize("called", ["veldmira", "4821.0"])
 def test_an_override_follows_a_renamed_student(command, tmp_path, called):
     write(tmp_path, {"class/veldmira_4821_7001_hw.py": ""})
     write(tmp_path, {"out/overrides.csv": f"student,score\n{called},90"})
@@ -113,6 +113,9 @@ def test_an_override_follows_a_renamed_student(command, tmp_path, called):
     assert "not in this download" not in run(*command).stdout
     assert scores(tmp_path / "out") == {"smithmira": "90"}
     assert [path.stem for path in tmp_path.glob("out/feedback/*")] == ["smithmira_4821"]
+    write(tmp_path, {"class/veldmira_4900_7003_hw.py": ""})
+    write(tmp_path, {"out/overrides.csv": "student,score\nveldmira,90"})
+    assert "could be" in run(*command, status=2).stderr
 
 
 def test_an_override_is_not_carried_to_another_homework(command, tmp_path):
@@ -150,6 +153,7 @@ def test_overrides_show_beside_the_raw_score_and_survive(command, tmp_path):
         ("anna,,90,", "no student in the download is called `anna`"),
         ("ana,,ninety,", "`ninety` is not a number"),
         ("ana,,9/10,", "`9/10` is not out of 100"),
+        ("ana,,87,5", "if `87,5` is one score"),
         ("ana,,+5,", "`+5` is not a number"),
         ("ana,word_features,16,", "from 0 to 15"),
         ("ana,vocab,1,", "`vocab` is none of"),

@@ -61,6 +61,11 @@ def simplified(text: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
 
 
+def plain_id(text: str) -> str:
+    """A spreadsheet drops leading zeros and may add a decimal part."""
+    return re.sub(r"^0+(?=\d+$)", "", re.sub(r"(?<=\d)[.,]0+$", "", text.casefold()))
+
+
 def read_table(path: Path, is_header: Callable[[Row, list[Row]], bool]) -> Table | None:
     """Find the separator, and the row that `is_header` accepts given the rows after it."""
     if not path.is_file():

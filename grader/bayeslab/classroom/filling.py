@@ -74,8 +74,8 @@ def fill(
         if claims[person.row.line]:
             continue
         earlier = ours.get(_entry(book, column, person))
-        # In an export from before the last upload, this blank would erase that grade.
-        if earlier and not person.row.cell(column.place):
+        # In an export from before the last upload, Canvas would take this blank to erase it.
+        if book.lms == "canvas" and earlier and not person.row.cell(column.place):
             filled.problems["Not in this download: earlier grade entered again"].append(person.name)
             enter(person.name, person, earlier[-1])
         else:

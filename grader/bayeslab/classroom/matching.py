@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from bayeslab.classroom.download import Download, Work
 from bayeslab.classroom.gradebook import Gradebook, Person
-from bayeslab.tables import simplified
+from bayeslab.tables import plain_id, simplified
 
 _OWN_IDS = ("canvas", "moodle", "brightspace")  # their downloads' ids mean nothing elsewhere
 _COPY = re.compile(r" ?\(\d\)$")  # a resubmission or a namesake
@@ -18,8 +18,8 @@ class Matcher:
         self.download = download
         self.index: dict[tuple[str, str], dict[int, Person]] = defaultdict(dict)
         for person in book.people:
-            keys = [("own", _id(person.own_id)), ("team", simplified(person.group))]
-            keys += [("id", _id(known)) for known in person.ids]
+            keys = [("own", plain_id(person.own_id)), ("team", simplified(person.group))]
+            keys += [("id", plain_id(known)) for known in person.ids]
             for key in [*keys, *(("name", spelling) for spelling in _spellings(person.name))]:
                 self.index[key][person.row.line] = person
         ids = (known for work in download.works for known in self._ids(work))
@@ -32,11 +32,11 @@ class Matcher:
     def candidates(self, work: Work) -> list[Person]:
         lms = self.download.lms
         if self.book.lms == lms != "brightspace":
-            people = self._find("own", [_id(work.ids[0])])
+            people = self._find("own", [plain_id(work.ids[0])])
             # Moodle numbers teams as it does participants, so the name must fit too.
             return [p for p in people if lms != "moodle" or _named_in(work.name, p)]
         if lms == "folder":
-            known = [_id(_COPY.sub("", work.name))]
+            known = [plain_id(_COPY.sub("", work.name))]
             by_id = self._find("id", known) + self._find("own", known)
             return list({p.row.line: p for p in by_id}.values()) or self._by_name(work)
         by_name = self._by_name(work)
@@ -48,7 +48,7 @@ class Matcher:
         return [person for person in by_name if not telling & _kinds(person.ids)]
 
     def _ids(self, work: Work) -> list[str]:
-        return [_id(known) for known in work.ids[self.download.lms in _OWN_IDS :]]
+        return [plain_id(known) for known in work.ids[self.download.lms in _OWN_IDS :]]
 
     def _by_name(self, work: Work) -> list[Person]:
         return self._find("name", _spellings(_COPY.sub("", work.name)))
@@ -56,11 +56,6 @@ class Matcher:
     def _find(self, kind: str, texts: list[str]) -> list[Person]:
         found = (self.index.get((kind, text), {}) for text in texts if text)
         return list({line: person for people in found for line, person in people.items()}.values())
-
-
-def _id(text: str) -> str:
-    """A spreadsheet drops leading zeros and may add a decimal part."""
-    return re.sub(r"^0+(?=\d+$)", "", re.sub(r"(?<=\d)[.,]0+$", "", text.casefold()))
 
 
 def _kinds(ids: list[str]) -> set[str]:

@@ -1,5 +1,6 @@
 """The instructor's own file of scores, marks and comments. It is read, and never written."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from pathlib import Path
@@ -11,7 +12,7 @@ from bayeslab.classroom.download import Work
 from bayeslab.errors import UsageError
 from bayeslab.kit import Kit
 from bayeslab.result import Result
-from bayeslab.tables import Row, number, read_table, simplified
+from bayeslab.tables import Row, number, plain_id, read_table, simplified
 from bayeslab.text import printable
 
 HEADER = "student,question,score,comment\n"
@@ -52,6 +53,9 @@ def read_overrides(
         where = f"{path}, line {row.line}"
         if any(row.cells[len(table.header.cells) :]):
             raise UsageError(f"{where}: more cells than headings: put quotes around the comment")
+        both = f"{row.cell(score)}{table.separator}{row.cell(comment)}"
+        if re.fullmatch(r"\d+,\d\d?", both):
+            raise UsageError(f"{where}: if `{both}` is one score, write it with a decimal point")
         work = _whose(row.cell(student), called, where)
         override = _override(row.cell(question), row.cell(score), row.cell(comment), kit, where)
         if override.score is not None:
@@ -78,12 +82,13 @@ def _is_header(row: Row, below: list[Row]) -> bool:
 
 
 def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).lstrip("'").casefold().split())
+    return plain_id(" ".join(unicodedata.normalize("NFC", name).lstrip("'").split()))
 
 
 def _whose(name: str, called: dict[str, dict[str, Work]], where: str) -> Work:
     matches = list(called.get(_folded(name), {}).values())
-    matches = [work for work in matches if work.student == name] or matches
+    exact = [w for w in matches if any(alias.student == name for alias in (w, *w.formerly))]
+    matches = exact or matches
     if len(matches) > 1:
         raise UsageError(f"{where}: `{name}` could be {' or '.join(w.key for w in matches)}")
     if not matches:
