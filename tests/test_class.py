@@ -96,8 +96,8 @@ def test_a_rerun_grades_only_what_changed(command, own_kit, tmp_path):
     assert (tmp_path / "out/absent/cy.json").exists()
     assert "Override not applied: not in this download: cy" in said
     edit(own_kit / "assignment/assignment.toml", "points = 10", "points = 20")
-    assert "as in 50/110" in run(*command, "--kit", own_kit, status=2).stderr
-    write(tmp_path / "out", {"overrides.csv": "student,score\nana,95/110"})
+    assert "as in `50 of 110`" in run(*command, "--kit", own_kit, status=2).stderr
+    write(tmp_path / "out", {"overrides.csv": "student,score\nana,95 of 110"})
     assert "bo 100/100 -> 110/110" in run(*command, "--kit", own_kit).stdout
     assert scores(tmp_path / "out")["ana"] == "95"
 
@@ -109,7 +109,8 @@ def test_an_override_follows_a_renamed_student(command, tmp_path, called):
     run(*command)
     shutil.rmtree(tmp_path / "class")
     write(tmp_path, {"class/smithmira_4821_7002_hw.py": PRESENCE})
-    assert "smithmira 0/100 -> 89/100" in run(*command).stdout
+    said = run(*command).stdout
+    assert "smithmira 0/100 -> 89/100" in said and "new name: veldmira -> smithmira" in said
     assert "not in this download" not in run(*command).stdout
     assert scores(tmp_path / "out") == {"smithmira": "90"}
     assert [path.stem for path in tmp_path.glob("out/feedback/*")] == ["smithmira_4821"]
@@ -118,10 +119,25 @@ def test_an_override_follows_a_renamed_student(command, tmp_path, called):
     assert "could be" in run(*command, status=2).stderr
 
 
-def test_an_override_is_not_carried_to_another_homework(command, tmp_path):
-    write(tmp_path, {"class/ana.py": "", "out/overrides.csv": "student,score\nana,90"})
+def test_a_placeholder_id_does_not_make_two_students_one(command, tmp_path):
+    def download(name):
+        person = f"{{':name': {name}, ':sid': N/A, ':email': {name}@example.org}}"
+        listing = f"submission_1: {{':submitters': [{person}]}}"
+        write(tmp_path / "class", {"submission_1/hw.py": "", "submission_metadata.yml": listing})
+
+    download("Ann")
+    write(tmp_path, {"out/overrides.csv": "student,score\nAnn,90"})
     run(*command)
-    assert "another --out" in run(*command, "--parts", "bpe", status=2).stderr
+    download("Bob")
+    run(*command)
+    assert scores(tmp_path / "out") == {"Bob": "0"}
+
+
+def test_an_override_is_not_carried_to_another_homework(command, tmp_path):
+    write(tmp_path, {"class/ana.py": "", "out/overrides.csv": "student,score\nana,90 of 100"})
+    run(*command)
+    said = run(*command, "--parts", "bpe", status=2).stderr
+    assert "another --out" in said and "`90 out of 100`" in said
 
 
 def test_only_our_own_reports_are_replaced(command, tmp_path):

@@ -158,6 +158,11 @@ def test_a_zip_made_by_macos(tmp_path):
 
 
 def test_a_brightspace_username_is_told_from_a_first_name(tmp_path):
-    people = ["Ana - Maria Li", "jbond Jo Bond", "de la Cruz"]
+    people = ["Ana - Maria Li", "jbond Jo Bond", "de la Cruz", "Zng - Zoe Ng"]
     write(tmp_path, {f"5{i}-8 - {p} - Sep 14, 2026 905 PM/hw.py": "" for i, p in enumerate(people)})
-    assert students(tmp_path, known_ids={"jbond"}) == ["Ana - Maria Li", "de la Cruz", "Jo Bond"]
+    assert students(tmp_path, known_ids={"jbond", "zng"}) == [
+        "Ana - Maria Li",
+        "de la Cruz",
+        "Jo Bond",
+        "Zoe Ng",
+    ]

@@ -153,6 +153,12 @@ def test_a_stand_in_gives_the_students_kind_of_matrix(grade):
     assert lost(grade(source)) == {"features_to_ids"}
 
 
+def test_a_stand_in_does_not_inherit_a_bug_with_the_kind_of_dictionary(grade):
+    source = TYPICAL.replace("vocab = {}", "vocab = defaultdict(int, x=0)")
+    source = source.replace("if name in feature_vocab:", "with suppress(KeyError):")
+    assert lost(grade(f"from contextlib import suppress\n{source}")) == {"create_vocab"}
+
+
 def test_stand_ins_earn_nothing_in_their_own_tasks(grade):
     result = grade(f"{IMPORTS}\n{CLASSIFIER}")
     assert lost(result) == {"word_features", "create_vocab", "features_to_ids"}

@@ -148,6 +148,15 @@ FULL_MARKS = {
     "NaiveBayesClassifier = NaiveBayesClassifier(binary=True)\ndel word_features",
     "an import that becomes the data": "from string import ascii_uppercase as P\n"
     f"P = P[22] + 'ORD_'\n{USES_P}",
+    "a function switched off": "def P(t): return t\nP = None\n"
+    + TYPICAL.replace('"WORD_"', '(P(1) if P else "WORD_")'),
+    "data over its loader": "def P(): return {0: 'WORD_'}\ndef load(): return P()\nP = load()\n"
+    + TYPICAL.replace('"WORD_"', "P.get(0)"),
+    "fallback for a missing name": "from math import P\ntry: from math import P\n"
+    f"except ImportError: P = 'WORD_'\n{USES_P}",
+    "broken redefinition with a base": {
+        "hw.ipynb": notebook(TYPICAL, "class NaiveBayesClassifier(dict):\n    def fit(self)\n  x")
+    },
     "a library's class to compare with": f"{TYPICAL}\nfrom nltk import NaiveBayesClassifier",
     "everything inherited": TYPICAL.replace("NaiveBayesClassifier", "Base")
     + "class NaiveBayesClassifier(Base): ...",
@@ -278,12 +287,24 @@ def test_a_syntax_error_loses_one_method(grade):
             "create_vocab",
             "line 15",
         ),
+        (
+            "    return vocab",
+            "   def f(): pass\n    return f",
+            "create_vocab",
+            "line 20: create_vocab",
+        ),
         ("def create_vocab", "def create_Vocabs", "create_vocab", "asks for create_vocab"),
     ],
 )
 def test_a_slip_costs_its_own_definition_and_is_named(grade, old, new, task, said):
     result = grade(TYPICAL.replace(old, new))
     assert lost(result) == {task} and said in result.notes[0]
+
+
+def test_an_inner_function_is_no_method(grade):
+    inner = "    def unused(self):\n      def f(): pass\n      return f\n\n    def fit"
+    result = grade(TYPICAL.replace("    def fit", inner).replace("rows = zip", "rows = = zip"))
+    assert len(result.notes) == 1 and "count_table" in result.notes[0]
 
 
 def test_a_line_that_slips_out_of_a_method_spares_the_later_ones(grade):
@@ -299,7 +320,7 @@ def test_code_above_its_stub_is_named_beside_an_untouched_starter(grade):
 def test_a_class_method_that_only_trains_is_not_run():
     source = "class graded:\n @classmethod\n def {}\ngraded.go()"
     assert lines_run(source.format("go(cls): model = cls(); model.fit()")) == ["class graded:"]
-    assert "graded.go()" in lines_run(source.format("go(cls): cls.prefix = 1"))
+    assert "graded.go()" in lines_run(source.format("go(self): self.prefix = 1"))
 
 
 def test_a_skipped_statement_is_reported_and_a_missing_package_flagged(grade):

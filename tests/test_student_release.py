@@ -13,7 +13,17 @@ from bayeslab.release.chapter import pieces
 from bayeslab.release.stubs import starter_blocks
 from bayeslab.submission.files import Submission, read_path
 from bayeslab.submission.plan import make_plan
-from support import PRESENCE, ROOT, SOLUTION, TYPICAL, bayeslab, edit, notebook, run, write
+from support import (
+    PRESENCE,
+    ROOT,
+    SOLUTION,
+    TYPICAL,
+    bayeslab,
+    edit,
+    notebook,
+    run,
+    write,
+)
 
 KIT = Kit.open(ROOT, "all")
 ASCII = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
@@ -136,11 +146,14 @@ def test_a_new_release_never_overwrites_work(release, tmp_path):
     )
 
 
-def test_a_release_and_the_secrets_never_share_a_folder(release, own_kit, tmp_path):
+def test_a_release_and_the_secrets_never_share_a_folder(release, tmp_path):
     out = shutil.copytree(release, tmp_path / "out")
     assert "is for students" in bayeslab("release", "gradescope", "--out", out, status=2).stderr
     bayeslab("release", "gradescope", "--out", tmp_path / "both")
-    for folder in (tmp_path / "both", own_kit):
+    (tmp_path / "zipped").mkdir()
+    write(tmp_path / "zipped/answers.zip", {"core.py": SOLUTION})
+    write(out, {"checks/answers.py": SOLUTION})
+    for folder in (tmp_path / "both", tmp_path / "zipped", out):
         assert "give away" in bayeslab("release", "github", "--out", folder, status=2).stderr
 
 

@@ -251,13 +251,18 @@ def _name_from_list(download: Download, entries: list[Entry]) -> None:
 
 
 def _separate_usernames(download: Download, known_ids: Collection[str]) -> None:
+    known = {name.casefold() for name in known_ids}
+    on_this_site = len(download.works) > 1 and all(" - " in work.name for work in download.works)
     for work in download.works:
-        match = re.fullmatch(r"(\S+)( - | )(.+)", work.name)
-        if not match or (match[1].isalpha() and match[1].istitle()):  # a first name
+        if not (match := re.fullmatch(r"(\S+)( - | )(.+)", work.name)):
             continue
-        if match[2] == " - " or (match[1] in known_ids and " " in match[3]):
-            work.name = match[3]
-            work.ids.append(match[1])
+        first, dash, rest = match[1], match[2] != " ", match[3]
+        like_a_name, listed = first.isalpha() and first.istitle(), first.casefold() in known
+        if (dash and (on_this_site or listed or not like_a_name)) or (
+            listed and not like_a_name and " " in rest
+        ):
+            work.name = rest
+            work.ids.append(first)
     download.unassigned = [name for name in download.unassigned if name != "index.html"]
 
 

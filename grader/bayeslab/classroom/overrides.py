@@ -16,6 +16,7 @@ from bayeslab.tables import Row, number, plain_id, read_table, simplified
 from bayeslab.text import printable
 
 HEADER = "student,question,score,comment\n"
+_OUT_OF = re.compile(r"(/| out of | of )")  # a spreadsheet takes 8/15 for a date
 
 
 class Override(NamedTuple):
@@ -59,15 +60,16 @@ def read_overrides(
         work = _whose(row.cell(student), called, where)
         override = _override(row.cell(question), row.cell(score), row.cell(comment), kit, where)
         if override.score is not None:
-            entry = f"{_folded(row.cell(student))}, {override.question}: {override.score:g}"
-            entry += row.cell(score).partition("/")[2]
+            out_of = "".join(_OUT_OF.split(row.cell(score), 1)[1:])
+            entry = f"{_folded(row.cell(student))}, {override.question}: {override.score:g}{out_of}"
             most = _out_of(override.question, kit)
             bases[entry] = basis = f"{most} for {override.question or ', '.join(kit.parts)}"
             if earlier_bases.get(entry, basis) != basis:
+                anew = f"{override.score:g}{' out' * (out_of == f' of {most}')} of {most}"
                 raise UsageError(
                     f"{where}: {override.score:g} was given out of {earlier_bases[entry]}, and it "
-                    f"is now {basis}. Write the score anew, as in {override.score:g}/{most}, or "
-                    "use another --out if this is another homework"
+                    f"is now {basis}. Write the score anew, as in `{anew}`, or use another --out "
+                    "if this is another homework"
                 )
         scored = {o.question for o in overrides[work.key] if o.score not in (None, override.score)}
         if override.score is not None and override.question in scored:
@@ -107,10 +109,10 @@ def _override(question: str, text: str, comment: str, kit: Kit, where: str) -> O
     tasks = {simplified(task): task for task in kit.tasks} | {"": "", "total": ""}
     if (task := tasks.get(simplified(question))) is None:
         raise UsageError(f"{where}: `{question}` is none of {', '.join(kit.tasks)}")
-    earned, slash, out_of = text.partition("/")
+    earned, *out_of = _OUT_OF.split(text, 1)
     score, most = number(earned, where), _out_of(task, kit)
     with_written = most if task else sum(t.points for t in kit.tasks.values())
-    if slash and number(out_of, where) not in (most, with_written):
+    if out_of and number(out_of[1], where) not in (most, with_written):
         raise UsageError(f"{where}: the score `{text}` is not out of {most}")
     most = most if task else with_written * 5 // 4  # room for extra credit
     if text and (score is None or text[0] == "+" or not 0 <= score <= most):

@@ -58,6 +58,7 @@ class ClassRun:
         self.overrides = read_overrides(self.store.overrides, everyone, kit, bases)
         self.faults: dict[str, Result] = {}  # never stored, so the next run tries again
         self.moved: list[str] = []
+        self.renamed: list[str] = []
         self.graded = 0
         self.store.prepare(gradebook)
         self.store.remember(_OVERRIDE_BASES, bases)
@@ -102,6 +103,8 @@ class ClassRun:
         before = next(filter(None, earlier), None)
         self.store.save(work.key, Record(inputs_of(self.kit, submission), work.ids, result))
         self.store.publish(work.key, self._final(work, result))
+        if before and before.result.submission != work.student:
+            self.renamed.append(f"{before.result.submission} -> {work.student}")
         if before and headline(before.result) != headline(result):
             self.moved.append(f"{work.student} {headline(before.result)} -> {headline(result)}")
 
@@ -133,10 +136,11 @@ class ClassRun:
             write_if_changed(out / "feedback.zip", packed.getvalue())
         else:
             (out / "feedback.zip").unlink(missing_ok=True)  # an earlier download's
-        renamed = [earlier for work in self.download.works for earlier in work.formerly]
-        self.store.set_aside([*self.absent, *renamed])
+        former = [earlier for work in self.download.works for earlier in work.formerly]
+        self.store.set_aside([*self.absent, *former])
         overview.lists = {
             "Score moved": sorted(self.moved),
+            "The same student under a new name": sorted(self.renamed),
             "Files that belong to no student": self.download.unassigned,
             "Graded before, not in this download (kept in absent/)": [
                 w.student for w in self.absent

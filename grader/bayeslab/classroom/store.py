@@ -33,6 +33,12 @@ def inputs_of(kit: Kit, submission: Submission) -> str:
     return digest.hexdigest()
 
 
+def _agree(one: Work, other: Work) -> bool:
+    """One shared id is not enough: two students can both have typed N/A for theirs."""
+    ids, other_ids = set(one.ids), set(other.ids)
+    return one.name == other.name or ids <= other_ids or other_ids <= ids
+
+
 class Store:
     def __init__(self, out: Path) -> None:
         self.out = out
@@ -83,7 +89,8 @@ class Store:
             if record := self.load(key):
                 name = record.result.submission
                 earlier = Work(name, record.ids, [], student=name, key=key)
-                same = {work.key: work for sign in record.ids or [name] for work in by_sign[sign]}
+                found = (work for sign in record.ids or [name] for work in by_sign[sign])
+                same = {work.key: work for work in found if _agree(earlier, work)}
                 (same.popitem()[1].formerly if len(same) == 1 else absent).append(earlier)
         return absent
 

@@ -6,10 +6,11 @@ from typing import Any
 from bayeslab.errors import GraderError, UsageError
 from bayeslab.grading.examiner import Examiner
 from bayeslab.grading.failure import Failure
-from bayeslab.grading.program import History, Program
+from bayeslab.grading.program import History, Program, StandIn
 from bayeslab.grading.student import Attempt, Student
 from bayeslab.grading.suite import CheckFunction
 from bayeslab.result import Answer, Check, Mistake, Result, Task
+from bayeslab.sandbox.protocol import Form
 from bayeslab.submission.plan import MAX_NOTES, Plan
 from bayeslab.text import printable
 
@@ -21,6 +22,8 @@ _HIDDEN_VERDICTS = {
     "timeout": "Your code did not finish in time on a hidden input.",
     "unwritten": "The code for this is not written yet.",
 }
+
+StandIns = tuple[tuple[str, Form], ...]  # the helpers that are replaced, and what each returns
 
 
 def mark(examiner: Examiner, name: str, plan: Plan, tasks: list[str] | None = None) -> Result:
@@ -42,7 +45,7 @@ class _Marking:
         self.kit = examiner.kit
         self.plan = plan
         self.history = History()
-        self.programs: dict[tuple[bool, tuple[str, ...]], Program] = {}
+        self.programs: dict[tuple[bool, StandIns], Program] = {}
         self.failed: set[str] = set()
         self.explains: dict[str, str] = {}  # task -> a mistake that is known to cost it points
         self.result = Result(submission=name, score=0, max_score=0)
@@ -75,19 +78,16 @@ class _Marking:
 
     def _add_checks(self, task: Task, hidden: bool, stand_ins: tuple[str, ...]) -> None:
         functions = self.examiner.checks[task.id, hidden]
-        shared: dict[str, Any] = {}
-        own_shared: dict[str, Any] = {}
+        ways = self._ways(stand_ins)
+        shared: dict[StandIns, dict[str, Any]] = {way: {} for way in ways}
         first: list[Attempt] = []
         checks: list[Check] = []
-        # With stand-ins first: it then takes a second run only if the task's own code is wrong.
-        hanging = (self.history.hung - self.history.returned.keys()).intersection(stand_ins)
         for function in functions:
+            attempts = (self._attempt(function, way, shared[way]) for way in ways)
             try:
-                best = self._attempt(function, stand_ins, shared)
-                first.append(best)
-                if best.failures and stand_ins and not hanging:
-                    own = self._attempt(function, (), own_shared)
-                    best = best if own.failures else own
+                first.append(best := next(attempts))
+                if best.failures:
+                    best = next((other for other in attempts if not other.failures), best)
             except GraderError as error:
                 self.result.fault = self.result.fault or str(error)
                 best = Attempt([Failure("error", "The grader broke in this check.", [])])
@@ -101,6 +101,17 @@ class _Marking:
                 check.mistake = mistake
         task.checks += checks
 
+    def _ways(self, helpers: tuple[str, ...]) -> list[StandIns]:
+        """How to run a check, until it passes: so one run is enough if the task's code is right.
+
+        The kind of value that a student's helper returns may be relied on, or may be its bug.
+        """
+        history = self.history
+        fitted = tuple((name, history.returned.get(name, "")) for name in helpers)
+        plain: StandIns = tuple((name, "") for name in helpers)
+        hanging = (history.hung - history.returned.keys()).intersection(helpers)
+        return list(dict.fromkeys([fitted, plain] if hanging else [fitted, plain, ()]))
+
     def _recognise(self, task: str, hidden: bool, attempts: list[Attempt]) -> str | None:
         match: tuple[Mistake, list[str]] | None = None
         # A catalogue that no longer fits the solution costs a hint. `verify` reports it.
@@ -113,19 +124,22 @@ class _Marking:
         return self.explains.get(task)
 
     def _attempt(
-        self, function: CheckFunction, stand_ins: tuple[str, ...], shared: dict[str, Any]
+        self, function: CheckFunction, stand_ins: StandIns, shared: dict[str, Any]
     ) -> Attempt:
         program = self._program(function.task, function.hidden, stand_ins)
         return self.examiner.attempt(function, program, shared)
 
-    def _program(self, task: str, hidden: bool, stand_ins: tuple[str, ...]) -> Program:
+    def _program(self, task: str, hidden: bool, stand_ins: StandIns) -> Program:
         """A process that has held hidden input never meets a public check, nor runs beside one."""
         key = hidden, stand_ins
         for other, program in self.programs.items():
             if other != key:
                 program.pause()
         if key not in self.programs:
-            functions = {name: self.examiner.stand_in(task, name, hidden) for name in stand_ins}
+            functions = {
+                name: StandIn(self.examiner.stand_in(task, name, hidden), form)
+                for name, form in stand_ins
+            }
             launch, limits = self.examiner.launch, self.kit.settings.limits
             self.programs[key] = Program(self.plan, launch, limits, self.history, functions)
         return self.programs[key]

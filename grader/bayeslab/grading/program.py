@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from bayeslab.errors import GraderError
 from bayeslab.sandbox import plain
@@ -24,6 +24,11 @@ def answer(function: Callable[..., Any], arguments: bytes) -> bytes:
     return pickle.dumps((function(*args, **kwargs), None))
 
 
+class StandIn(NamedTuple):
+    answerer: Answerer
+    form: Form
+
+
 @dataclass
 class History:
     """What all programs of one submission have learnt, so that no wait is repeated."""
@@ -41,14 +46,14 @@ class Program:
         launch: Callable[[], Runner],
         limits: Limits,
         history: History,
-        stand_ins: dict[str, Answerer] | None = None,
+        stand_ins: dict[str, StandIn] | None = None,
     ) -> None:
         self.plan = plan
         self.launch = launch
         self.limits = limits
         self.history = history
         self.stand_ins = stand_ins or {}
-        self.callbacks = dict(self.stand_ins)
+        self.callbacks = {name: each.answerer for name, each in self.stand_ins.items()}
         self.called_back: set[str] = set()
         self.runner: Runner | None = None
         self.has_objects = False
@@ -123,7 +128,7 @@ class Program:
     def _load(self) -> Runner:
         plan = self.plan
         homes = {name: home.module for name, home in plan.homes.items()}
-        forms = {name: self.history.returned.get(name, "") for name in self.stand_ins}
+        forms = {name: stand_in.form for name, stand_in in self.stand_ins.items()}
         start = "start", homes, plan.siblings, plan.sources, plan.files, forms, plan.called
         for _ in range(MAX_RELOADS):
             runner = self.runner = self.launch()

@@ -11,7 +11,7 @@ from bayeslab.grading.catalogue import read_catalogue
 from bayeslab.kit import Kit, is_release
 from bayeslab.release.bundle import Files
 from bayeslab.release.stubs import answer_lines, telling_lines
-from bayeslab.submission.files import read_path
+from bayeslab.submission.files import MAX_FILES, MAX_MEGABYTES, is_clutter, read_path
 
 
 def audit(kit: Kit, files: Files) -> None:
@@ -25,14 +25,14 @@ def audit(kit: Kit, files: Files) -> None:
 
 def audit_folder(kit: Kit, folder: Path, replaced: Files) -> None:
     """What lies there already would go out with the release, such as another target's zip."""
-    if not folder.is_dir():
-        return
-    there = read_path(folder)
-    if there.problems and not there.files:
-        raise UsageError(
-            f"{folder} holds files that cannot be searched for answers: use another --out"
-        )
-    audit(kit, {str(folder / n): data for n, data in there.files.items() if n not in replaced})
+    names = ((path, path.relative_to(folder).as_posix()) for path in folder.rglob("*"))
+    others = (path for path, name in names if name not in replaced and not is_clutter(name))
+    there: Files = {}
+    for number, path in enumerate(filter(Path.is_file, others)):
+        if number == MAX_FILES or path.stat().st_size > MAX_MEGABYTES * 2**20:
+            raise UsageError(f"{path} is too much to search for answers: use another --out")
+        there[str(path)] = b"\n".join(read_path(path.resolve()).files.values())  # zips unpacked
+    audit(kit, there)
 
 
 def require_private(out: Path) -> None:

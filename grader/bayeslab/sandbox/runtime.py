@@ -14,6 +14,7 @@ import traceback
 from collections import ChainMap, deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import reduce
 from pathlib import Path
 from types import FrameType, FunctionType, ModuleType
 from typing import Any
@@ -47,7 +48,7 @@ class Runtime:
         self.homes: dict[str, str] = {}
         self.stand_ins: Namespace = {}
         self.forms: dict[str, Form] = {}
-        self.called: list[tuple[str, str]] = []
+        self.called: dict[tuple[str, str], list[list[str]]] = {}  # by which attributes
         self.last_callable: dict[tuple[str, str], Any] = {}
         self.objects: list[Any] = []
         self.one_callback = threading.Lock()
@@ -71,7 +72,10 @@ class Runtime:
         stand_ins: dict[str, Form],
         called: list[tuple[str, str]],
     ) -> None:
-        self.homes, self.forms, self.called = homes, stand_ins, called
+        self.homes, self.forms = homes, stand_ins
+        for path, dotted in called:
+            name, *attributes = dotted.split(".")
+            self.called.setdefault((path, name), []).append(attributes)
         self.stand_ins = {name: self._remote(name) for name in stand_ins}
         for origin, source in sources.items():
             linecache.cache[origin] = (len(source), None, source.split("\n"), origin)
@@ -96,9 +100,7 @@ class Runtime:
 
     def run(self, module: str, code: bytes) -> None:
         namespace = self.namespaces[module]
-        for key in self.called:
-            with suppress(LookupError):
-                self.last_callable[key] = self._root_if_callable(*key)
+        self._note_callables()
         exec(marshal.loads(code), namespace)
         # At once, so that a later statement that keeps the function keeps the stand-in.
         for name, stand_in in self.stand_ins.items():
@@ -110,11 +112,9 @@ class Runtime:
 
     def finish(self, borrowed: list[tuple[str, str]]) -> None:
         # A name that is called gets its function back, if an experiment has left data in it.
-        for (module, name), earlier in self.last_callable.items():
-            try:
-                self._root_if_callable(module, name)
-            except LookupError:
-                self.namespaces[module][name.partition(".")[0]] = earlier
+        self._note_callables()
+        for (module, name), value in self.last_callable.items():
+            self.namespaces[module][name] = value
         for module, name in borrowed:
             with suppress(KeyError):
                 self.namespaces[module][name] = self.namespaces[self.homes[name]][name]
@@ -148,14 +148,12 @@ class Runtime:
             reply.value, reply.form = plain.encode(result, max_bytes), form_of(result)
         return reply
 
-    def _root_if_callable(self, module: str, dotted: str) -> Any:
-        first, *attributes = dotted.split(".")
-        found = start = ChainMap(self.namespaces[module], vars(builtins))[first]
-        for attribute in attributes:
-            found = getattr(found, attribute, None)
-        if not callable(found):
-            raise LookupError(dotted)
-        return start
+    def _note_callables(self) -> None:
+        for (module, name), uses in self.called.items():
+            with suppress(KeyError, AttributeError):
+                value = ChainMap(self.namespaces[module], vars(builtins))[name]
+                if all(callable(reduce(getattr, attributes, value)) for attributes in uses):
+                    self.last_callable[module, name] = value
 
     def _find(self, target: Target) -> Any:
         if target.owner is not None:

@@ -78,10 +78,7 @@ def read_module(path: str, data: bytes, graded: list[str], packages: set[str]) -
             if statement.usage.binds & bound and progress(node) is Progress.BROKEN:
                 continue
             if not fetched:  # an experiment is not needed just because it repeats an import
-                repeated = (
-                    _from_packages(statement.usage.imports, packages).items() & imported.items()
-                )
-                statement.usage.binds -= {name for name, _ in repeated}
+                statement.usage.binds -= _imported_again(statement, imported, packages)
             for name in statement.usage.binds:
                 imported.pop(name, None)
             imported |= {} if guarded else fetched
@@ -104,6 +101,12 @@ def _from_packages(nodes: Iterable[ast.stmt], packages: set[str]) -> dict[str, s
     imports = (node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom))
     names = (pair for node in imports for pair in imported_names(node))
     return {name: target for name, target in names if root(target) in packages}
+
+
+def _imported_again(statement: Statement, imported: dict[str, str], packages: set[str]) -> set[str]:
+    again = _from_packages(statement.usage.imports, packages).items() & imported.items()
+    handlers = (n for n in ast.walk(statement.node) if isinstance(n, ast.ExceptHandler))
+    return {name for name, _ in again} - Scope().scan(*handlers).binds if again else set()
 
 
 def _experiment_target(node: ast.stmt, graded: list[str]) -> str | None:
@@ -160,7 +163,7 @@ def progress(node: ast.stmt) -> Progress:
     """How far the student got with a definition."""
     match node:
         case ast.ClassDef(bases=[base, *_]) if ast.unparse(base) != "object":
-            return Progress.WRITTEN  # it may inherit all of it
+            return max(map(progress, node.body)) or Progress.WRITTEN  # it may inherit it all
         case ast.FunctionDef() | ast.ClassDef():
             return max(map(progress, node.body))
         case ast.Raise(ast.Call(ast.Name("SyntaxError"))):

@@ -28,7 +28,8 @@ from bayeslab.submission.modules import (
     progress,
     read_module,
 )
-from bayeslab.submission.needs import Name, Needs
+from bayeslab.submission.needs import Needs
+from bayeslab.submission.reuse import called_and_assigned
 from bayeslab.submission.usage import imported_names, root
 
 MAX_CODE_FILES = 200
@@ -128,7 +129,7 @@ class _Planner:
         needed = needs.of(goals)
         for statement in needed:
             self._add_step(statement)
-        self.plan.called = _called_and_assigned(needed, goals)
+        self.plan.called = called_and_assigned(needed, goals)
         for name, home in self.plan.homes.items():
             users = (s for s in needed if s.module == home.module and name not in s.usage.binds)
             if home.stub and name[0].isupper() and any(name in s.usage.reads for s in users):
@@ -244,21 +245,6 @@ class _Planner:
                 self.plan.notes.append(f"{where} was skipped: {broken.error}.")
         if module.broken and any(_PYTHON_2.search(cell.source) for cell in module.cells):
             self.plan.alert(f"{module.path} looks like Python 2. The homework needs Python 3.")
-
-
-def _called_and_assigned(needed: list[Statement], goals: set[Name]) -> list[Name]:
-    """What graded code calls, if data may take its name, as in `list = [1, 2]`."""
-    assigned = {(s.module, name) for s in needed if not s.is_code for name in s.usage.binds}
-    deletions = (s for s in needed if isinstance(s.node, ast.Delete))
-    assigned |= {(s.module, name) for s in deletions for name in s.usage.changes}
-    called = goals | {
-        (statement.module, call.function)
-        for statement in needed
-        for function in statement.usage.functions
-        for call in function.body.calls
-        if root(call.function) not in function.own
-    }
-    return sorted((module, name) for module, name in called if (module, root(name)) in assigned)
 
 
 def _is_data(path: str, data: bytes) -> bool:

@@ -142,7 +142,8 @@ class _Parser(ast.NodeTransformer):
                 above = (error.lineno or 0) - 1
                 head = "\n".join(source.split("\n")[: above - offset])
                 # A definition that is out of line is the broken one, not what stands above it.
-                if head and (stray := _DEFINITION.match(source, len(head) + 1)):
+                stray = _DEFINITION.match(source, len(head) + 1) if head else None
+                if stray and len(re.findall(rf"\b{stray[3]}\b", source)) == 1:  # no inner helper
                     raiser = self._raiser(error, above, "", stray[3])
                     return [*self._mend(head, offset), *_parse(raiser, above)]
             if not definitions or definitions[0][1]:
@@ -154,7 +155,7 @@ class _Parser(ast.NodeTransformer):
     def _mend_class(self, source: str, offset: int) -> list[ast.stmt]:
         inner = list(_DEFINITION.finditer(source))[1:]
         indent = _method_indent([match[1] for match in inner])
-        methods = [match for match in inner if not match[1].startswith(2 * indent)]
+        methods = [match for match in inner if not _is_within(match[1], indent)]
         edges = [0, *(method.start() for method in methods), len(source)]
         header, *bodies = (source[start:end] for start, end in pairwise(edges))
         mended = header
@@ -205,9 +206,14 @@ class _Parser(ast.NodeTransformer):
         return ast.copy_location(ast.Constant(None), node)
 
 
+def _is_within(indent: str, outer: str) -> bool:
+    """One space more is a slip, unless one space is the file's whole step."""
+    return indent.startswith(outer) and len(indent) - len(outer) >= min(2, len(outer))
+
+
 def _method_indent(indents: list[str]) -> str:
     """The commonest, apart from those of functions within methods."""
-    outer = Counter(indent for indent in indents if not indent.startswith(2 * indents[0]))
+    outer = Counter(indent for indent in indents if not _is_within(indent, indents[0]))
     return max(outer, key=outer.__getitem__, default="")
 
 

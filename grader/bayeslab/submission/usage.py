@@ -282,7 +282,7 @@ class Scope(ast.NodeVisitor):
         self.usage.imports += body.imports
         for method in body.functions:
             changed = set(map(root, method.body.changes))
-            if changed <= method.own - {"cls"}:
+            if changed <= method.own - set(method.parameters):
                 self.inert_methods.add(f"{node.name}.{method.name}")
             passed = method.parameters[1:]  # the caller does not pass self
             self.usage.functions.append(method._replace(owner=node.name, parameters=passed))
