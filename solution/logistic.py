@@ -36,7 +36,7 @@ def sigmoid(z: Vector) -> Vector:
     [0.0, 0.5, 0.8808, 1.0]
     """
     small: Vector = np.exp(-np.abs(z))  # at most 1, whatever the sign of z
-    return np.where(z >= 0, 1 / (1 + small), small / (1 + small))
+    return np.where(np.asarray(z) >= 0, 1 / (1 + small), small / (1 + small))
 
 
 @np.errstate(over="raise")  # keep this line too

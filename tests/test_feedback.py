@@ -159,6 +159,18 @@ def test_a_stand_in_does_not_inherit_a_bug_with_the_kind_of_dictionary(grade):
     assert lost(grade(f"from contextlib import suppress\n{source}")) == {"create_vocab"}
 
 
+def test_a_stand_in_follows_the_students_own_calls_but_only_backwards(grade):
+    """The solution's create_vocab calls no other function."""
+    source = PRESENCE.replace("= len(vocab)", "= len(vocab) + two() - 2")
+    source += "\ndef two(): return word_features(['a', 'a'])['WORD_a']"
+    assert lost(grade(source)) == {"word_features"}
+    forwards = PRESENCE.replace("] = 1", "] += len(create_vocab([{'a': 1}]))")
+    assert lost(grade(forwards.replace("return vocab", "return {}"))) == {
+        "word_features",
+        "create_vocab",
+    }
+
+
 def test_stand_ins_earn_nothing_in_their_own_tasks(grade):
     result = grade(f"{IMPORTS}\n{CLASSIFIER}")
     assert lost(result) == {"word_features", "create_vocab", "features_to_ids"}

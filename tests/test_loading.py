@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import stat
 import zipfile
 
@@ -28,6 +29,9 @@ from support import (
 )
 
 STARTER = (ROOT / "starter/core.py").read_text("utf-8")
+EXPERIMENTS = re.findall(
+    r"(?s)```python\n(.*?)```", (ROOT / "assignment/core.md").read_text("utf-8")
+)
 HELPERS = "\n".join([IMPORTS, WORD_FEATURES, CREATE_VOCAB, FEATURES_TO_IDS])
 USES_PREFIX = TYPICAL.replace('"WORD_"', 'SETTINGS["prefix"]')
 USES_P = TYPICAL.replace('"WORD_"', "P")
@@ -69,6 +73,8 @@ FULL_MARKS = {
     },
     "doubled carriage returns": TYPICAL.replace("= value", "= \\\n value").replace("\n", "\r\r\n"),
     "notebook with a BOM": {"hw.ipynb": notebook(f"# 好\n{TYPICAL}").encode("utf-8-sig")},
+    "two byte-order marks": f"\ufeff{TYPICAL}".encode("utf-8-sig").decode(),
+    "utf-16 without a mark": {"hw.py": TYPICAL.encode("utf-16-le")},
     "no-break spaces": TYPICAL.replace("  ", "\xa0 "),
     "one-space indents": TYPICAL.replace("    ", " "),
     "colab export": COLAB_EXPORT,
@@ -178,6 +184,11 @@ FULL_MARKS = {
     + TYPICAL.replace('"WORD_"', '(absent or "WORD_")'),
     "alias filled later": f"D = {{}}\nSETTINGS = D\nD.update(prefix='WORD_')\n{USES_PREFIX}",
     "backup beside the work": {"backup.py": PRESENCE, "hw.py": TYPICAL},
+    "a name that the handout's experiment takes later": {
+        "hw.ipynb": notebook(
+            "guesses = 'WORD_'", TYPICAL.replace('"WORD_"', "guesses"), *EXPERIMENTS
+        )
+    },
     "starter beside the work": {"core.py": STARTER, "zz.ipynb": notebook(TYPICAL)},
     "work split over two starters": {
         "a.py": f"{STARTER}\n{HELPERS}",

@@ -1,6 +1,7 @@
 """Where a kit's files lie, and which of its parts are on."""
 
 import hashlib
+import json
 import os
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ from bayeslab.settings import Part, Settings, TaskSettings, read_settings
 
 PACKAGE = Path(__file__).resolve().parent
 KIT_VARIABLE = "BAYESLAB_KIT"
+SUPPLIED = "supplied.txt"  # among a release's checks
 
 
 def is_release(root: Path) -> bool:
@@ -90,6 +92,16 @@ class Kit:
         return (self.root / "solution" / f"{part}.py").read_text("utf-8-sig")
 
     @cached_property
+    def supplied(self) -> str:
+        """The code that the notebooks come with."""
+        if is_release(self.root):
+            return (self.checks / SUPPLIED).read_text("utf-8")
+        paths = (self.root / "starter" / f"{part}.ipynb" for part in self.parts)
+        notebooks = (json.loads(path.read_bytes()) for path in paths if path.exists())
+        cells = (cell for notebook in notebooks for cell in notebook["cells"])
+        return "".join(f"\n{''.join(c['source'])}\n" for c in cells if c["cell_type"] == "code")
+
+    @cached_property
     def fingerprint(self) -> str:
         """Changes with anything that can change a result, the grader's own code included."""
         digest = hashlib.sha256(repr((self.settings, list(self.parts))).encode())
@@ -100,6 +112,7 @@ class Kit:
             ),
             (self.root, self.checks.rglob("*.py")),
             (self.root, self.root.glob("solution/*.py")),
+            (self.root, self.root.glob("starter/*.ipynb")),
             (self.root, self.root.glob("grader/mistakes/*.toml")),
             (self.root, self.root.glob("datasets/*.gz")),
         ]

@@ -108,7 +108,7 @@ class Run:
             launch = self._launcher(session.config, submission, stack)
             everything = len(chosen) == len(self.checks)
             names = kit.names if everything else [n for t in tasks for n in kit.tasks[t].names]
-            plan = make_plan(submission, names, kit.settings.packages)
+            plan = make_plan(submission, names, kit.settings.packages, kit.supplied)
             name = ", ".join(dict.fromkeys(home.module for home in plan.homes.values()))
             examiner = Examiner(kit, self.checks, launch)
             result = mark(examiner, name or submission.name, plan, None if everything else tasks)

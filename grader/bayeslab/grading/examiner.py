@@ -71,7 +71,9 @@ class Examiner:
                 args, kwargs = fitted_to(parameters, args, kwargs)
             reply = self.reference(task).call(name, Target(name), args, kwargs)
             if reply.raised:
-                raise ValueError(f"{name} cannot take these arguments ({reply.raised.kind})")
+                raise ValueError(
+                    f"the reference's {name} refuses these arguments ({reply.raised.kind})"
+                )
             return plain.decode(reply.value)
 
         def remembered(arguments: bytes) -> bytes:

@@ -55,7 +55,7 @@ class _Marking:
         if settings.rubric:
             self._collect_answer(task_id)
             return
-        broken = [helper for helper in settings.builds_on if helper in self.failed]
+        broken = self._broken_helpers(task_id)
         task = Task(
             id=task_id,
             part=self.kit.part_of(task_id),
@@ -75,6 +75,14 @@ class _Marking:
         if any(check.status != "passed" for check in task.checks):
             self.failed.add(task_id)
         self.result.tasks.append(task)
+
+    def _broken_helpers(self, task_id: str) -> list[str]:
+        """The part's earlier tasks that failed, if the solution or this student builds on them."""
+        tasks = self.kit.parts[self.kit.part_of(task_id)].tasks
+        declared, names = tasks[task_id].builds_on, tasks[task_id].names
+        used = self.plan.functions_behind(names) - set(names) if self.failed else set()
+        called = [task for task in tasks if used.intersection(tasks[task].names)]
+        return [task for task in dict.fromkeys(declared + called) if task in self.failed]
 
     def _add_checks(self, task: Task, hidden: bool, stand_ins: tuple[str, ...]) -> None:
         functions = self.examiner.checks[task.id, hidden]

@@ -47,7 +47,7 @@ def _serve(kit: Kit, jobs: IO[bytes], replies: IO[bytes], checks: list[CheckFunc
         door, submission, tasks = pickle.load(jobs)
         try:
             if submission:
-                plan = make_plan(submission, kit.names, kit.settings.packages)
+                plan = make_plan(submission, kit.names, kit.settings.packages, kit.supplied)
                 reply: object = mark(examiner, submission.name, plan, tasks)
             else:
                 reply = _public_key(examiner)

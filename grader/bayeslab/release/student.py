@@ -7,7 +7,7 @@ from bayeslab.corpora import file_of
 from bayeslab.errors import UsageError
 from bayeslab.grading.answers import RELEASED_FILE
 from bayeslab.grading.pool import Graders
-from bayeslab.kit import PACKAGE, Kit
+from bayeslab.kit import PACKAGE, SUPPLIED, Kit
 from bayeslab.release.audit import audit
 from bayeslab.release.bundle import Files, from_templates, matching
 from bayeslab.release.handout import handout
@@ -55,6 +55,7 @@ def _audited(kit: Kit, files: Files, modules: str) -> Files:
     checks = matching(kit.checks, patterns, "checks/")
     files |= {name: data for name, data in checks.items() if name not in off}
     files["checks/assignment.toml"] = _public_settings(kit)
+    files[f"checks/{SUPPLIED}"] = kit.supplied.encode()
     files |= matching(kit.root, ["datasets/README.md"]) | matching(kit.checks, ["conftest.py"])
     audit(kit, files)
     for name in (name for part in kit.parts.values() for name in part.corpora):

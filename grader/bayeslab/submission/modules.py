@@ -53,14 +53,17 @@ class Module:
         return [statement for statement in self.statements if name in statement.usage.binds]
 
 
-def read_module(path: str, data: bytes, graded: list[str], packages: set[str]) -> Module:
+def read_module(
+    path: str, data: bytes, graded: list[str], packages: set[str], supplied: str
+) -> Module:
     module = Module(path, read_cells(path, data))
     scope = Scope()
     in_main_guard: list[Statement] = []
     bound: set[str] = set()
+    own: set[str] = set()  # bound by statements that the student wrote
     imported: dict[str, str] = {}  # by a statement of its own, and from one of the packages
     for cell in module.cells:
-        parsed = parse_cell(cell)
+        parsed, lines = parse_cell(cell), cell.source.split("\n")
         module.broken += [(cell.origin, broken) for broken in parsed.broken]
         for node, guarded in _separate(parsed.statements):
             taken = _experiment_target(node, graded)
@@ -74,19 +77,24 @@ def read_module(path: str, data: bytes, graded: list[str], packages: set[str]) -
             except RecursionError:
                 module.broken.append((cell.origin, Broken(node.lineno, "nested too deeply", None)))
                 continue
+            usage = statement.usage
             # As in a notebook, a definition that does not parse leaves the earlier one in force.
-            if statement.usage.binds & bound and progress(node) is Progress.BROKEN:
+            if usage.binds & bound and progress(node) is Progress.BROKEN:
+                continue
+            if "\n".join(["", *lines[node.lineno - 1 : node.end_lineno], ""]) not in supplied:
+                own |= usage.binds.difference(graded, fetched)
+            elif usage.binds & own:  # the handout's experiment happens to use the student's name
                 continue
             if not fetched:  # an experiment is not needed just because it repeats an import
-                statement.usage.binds -= _imported_again(statement, imported, packages)
-            for name in statement.usage.binds:
+                usage.binds -= _imported_again(statement, imported, packages)
+            for name in usage.binds:
                 imported.pop(name, None)
             imported |= {} if guarded else fetched
             module.statements.append(statement)
             if guarded and not is_notebook(data):
                 in_main_guard.append(statement)
             elif progress(node) or not isinstance(node, ast.Assign):  # not a placeholder
-                bound |= statement.usage.binds
+                bound |= usage.binds
     # A script's main block counts only for what nothing else provides.
     provided = bound | vars(builtins).keys()
     for statement in in_main_guard:

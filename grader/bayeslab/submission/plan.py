@@ -63,10 +63,21 @@ class Plan:
     siblings: dict[str, dict[str, str]] = field(default_factory=dict)  # module -> import -> module
     borrowed: list[tuple[str, str]] = field(default_factory=list)  # module, name from its home
     called: list[tuple[str, str]] = field(default_factory=list)  # module, dotted name at risk
+    reads: dict[str, set[str]] = field(default_factory=dict)  # name -> the names in its code
+    variables: set[str] = field(default_factory=set)  # graded names that are assigned
     sources: dict[str, str] = field(default_factory=dict)  # by origin, for tracebacks
     files: dict[str, bytes] = field(default_factory=dict)  # what the code may open
     notes: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
+
+    def functions_behind(self, names: list[str]) -> set[str]:
+        """The functions that these names' code mentions, directly or through others."""
+        found, pending = set[str](), list(names)
+        while pending:
+            new = self.reads.get(pending.pop(), set()) - found
+            found |= new
+            pending += new
+        return found - self.variables
 
     def alert(self, text: str) -> None:
         """Tell the student, and ask the instructor to look."""
@@ -75,12 +86,14 @@ class Plan:
             self.flags.append(text)
 
 
-def make_plan(submission: Submission, names: list[str], packages: list[str]) -> Plan:
-    """`names` are the graded names, and `packages` what graded code may import."""
+def make_plan(
+    submission: Submission, names: list[str], packages: list[str], supplied: str = ""
+) -> Plan:
+    """`names` are graded, `packages` may be imported, and `supplied` is the notebooks' own code."""
     try:
         with warnings.catch_warnings(), _cpu_limit(MAX_READING_SECONDS):
             warnings.simplefilter("ignore")  # about the student's escapes and comparisons
-            return _Planner(submission, names, packages).plan
+            return _Planner(submission, names, packages, supplied).plan
     except (RecursionError, _OutOfTime):
         plan = Plan()
         plan.alert(f"The code is too tangled or too long to be read in {MAX_READING_SECONDS} s.")
@@ -111,9 +124,12 @@ def _cpu_limit(seconds: int) -> Iterator[None]:
 
 
 class _Planner:
-    def __init__(self, submission: Submission, names: list[str], packages: list[str]) -> None:
+    def __init__(
+        self, submission: Submission, names: list[str], packages: list[str], supplied: str
+    ) -> None:
         self.plan = Plan(files={p: d for p, d in submission.files.items() if _is_data(p, d)})
         self.names = names
+        self.supplied = supplied
         self.packages = {*packages, *sys.stdlib_module_names, "bayeslab"}
         self.modules: dict[str, Module] = {}
         for problem in submission.problems:
@@ -144,7 +160,9 @@ class _Planner:
             return
         for path, data in pending:
             try:
-                self.modules[path] = read_module(path, data, self.names, self.packages)
+                self.modules[path] = read_module(
+                    path, data, self.names, self.packages, self.supplied
+                )
             except Unreadable as error:
                 if not path.endswith("__init__.py"):
                     self.plan.alert(str(error))
@@ -171,6 +189,7 @@ class _Planner:
             best = rivals[0]
             line = best.node.lineno if best.origin == best.module else None
             self.plan.homes[name] = Home(best.module, line, progress(best.node) is Progress.STUB)
+            self.plan.variables |= set() if best.is_code else {name}
             for doubt in choice.doubts(name):
                 self.plan.alert(doubt)
             if leftover := leftover_stub(best.node):
@@ -220,6 +239,10 @@ class _Planner:
             self.plan.alert(f"{statement.where} was skipped: {getattr(error, 'msg', error)}.")
             return
         self.plan.steps.append(Step(statement.module, marshal.dumps(code), statement.where))
+        usage = statement.usage
+        read = {part for name in usage.reads | usage.reads_when_called for part in name.split(".")}
+        for name in usage.binds | set(map(root, usage.changes)):
+            self.plan.reads.setdefault(name, set()).update(read)
         allowed = self.packages | set(map(root, self.plan.siblings[statement.module]))
         for node in statement.usage.imports:
             for package in {root(target) for _, target in imported_names(node)} - allowed:

@@ -21,6 +21,8 @@ _PYLAB = (
     "import numpy, numpy as np; from numpy import *; "
     "from builtins import abs, bool, max, min, pow, round"
 )
+# Mail, word processors and joined or re-encoded files put these in.
+_INVISIBLE = str.maketrans("\xa0", " ", "\ufeff\u200b\x1a\0")
 _WHOLE_CELL_SYNTAX = re.compile(r"(?:[ \t]*\n)*(?:%%|>>>|In \[|[ \t]+[^\s#])")
 _WRAPPING_MAGICS = {"time", "capture", "prun"}  # these run their body as ordinary code
 
@@ -95,7 +97,7 @@ class _Parser(ast.NodeTransformer):
         try:
             statements = _parse(source, offset)
         except SyntaxError:
-            source = source.replace("\xa0", " ")  # mail and word processors put these in
+            source = source.translate(_INVISIBLE)
             if _WHOLE_CELL_SYNTAX.match(source):
                 source = _without_magics(source)
             statements = list(self._recover(source.split("\n"), offset))
@@ -143,7 +145,7 @@ class _Parser(ast.NodeTransformer):
                 head = "\n".join(source.split("\n")[: above - offset])
                 # A definition that is out of line is the broken one, not what stands above it.
                 stray = _DEFINITION.match(source, len(head) + 1) if head else None
-                if stray and len(re.findall(rf"\b{stray[3]}\b", source)) == 1:  # no inner helper
+                if stray and not _is_inner_helper(stray):
                     raiser = self._raiser(error, above, "", stray[3])
                     return [*self._mend(head, offset), *_parse(raiser, above)]
             if not definitions or definitions[0][1]:
@@ -204,6 +206,11 @@ class _Parser(ast.NodeTransformer):
             case [ast.Expr(value)]:
                 return value
         return ast.copy_location(ast.Constant(None), node)
+
+
+def _is_inner_helper(definition: re.Match[str]) -> bool:
+    uses = re.findall(rf"\b{definition[3]}\b", definition.string)
+    return len(definition[1]) > 2 or len(uses) > 1
 
 
 def _is_within(indent: str, outer: str) -> bool:

@@ -17,7 +17,7 @@ def test_untidy_text(student, rng):
     Lower-case the text and turn each gap between words into one _. Change nothing else.
     """
     one, two, three = made_up_words(rng, 3, "aeñçøłžőtsn")
-    student.agrees("char_ngrams", f"\t¿{one.title()}?  l'{two.upper()}\r\n12-{three}. ", 3)
+    student.agrees("char_ngrams", f"\t¿{one.title()}?  l'{two.upper()}\r\n12-{three}ß. ", 3)
 
 
 def test_short_texts(student, rng):

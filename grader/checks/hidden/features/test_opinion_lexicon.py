@@ -38,7 +38,8 @@ def test_negated_words(student, words, lexicon, rng):
 
     Only the exact prefix NOT_ negates. Take it off before you lower-case the word.
     """
-    for word in (words[0], words[3], words[6], words[7], f"T{words[1]}", words[4].upper()):
+    odd = words[4].upper(), f"{words[0]}_{words[7]}"
+    for word in (words[0], words[3], words[6], words[7], f"T{words[1]}", *odd):
         tokens = [f"NOT_{word}"] * rng.randint(1, 3) + ["not", words[2], f"not_{words[5]}"]
         student.agrees("lexicon_features", tokens, *lexicon)
 

@@ -1,4 +1,4 @@
-from probes.logistic import labels, random_data
+from probes.logistic import labels, matrix, random_data
 
 NAME = "logistic_train"
 
@@ -31,3 +31,4 @@ def test_repeated_calls(student, rng):
     with student.unchanged():
         student.agrees(NAME, features, classes, 0.1, 0.0001, 30)
         student.agrees(NAME, features, labels(*[0] * 6), 0.1, 0.3, 5)
+    student.agrees(NAME, matrix([rng.uniform(2e-8, 4e-8)], [0]), labels(1, 0), 0.0, 1e8, 1)

@@ -19,6 +19,7 @@ def test_any_order(student):
     """Scores come in any order, and the lists are left as they were."""
     with student.unchanged():
         student.agrees("spam_threshold", [3.0, 1.0, 2.0], [S, H, S], 0.9, expected=2.0)
+        student.agrees("spam_threshold", [2.0, 3.0, 1.0], [S, S, S], 0.9, expected=1.0)
 
 
 def test_equal_scores(student):
