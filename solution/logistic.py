@@ -35,8 +35,9 @@ def sigmoid(z: Vector) -> Vector:
     >>> sigmoid(np.array([-1000.0, 0.0, 2.0, 1000.0])).round(4).tolist()
     [0.0, 0.5, 0.8808, 1.0]
     """
+    z = np.asarray(z)
     small: Vector = np.exp(-np.abs(z))  # at most 1, whatever the sign of z
-    return np.where(np.asarray(z) >= 0, 1 / (1 + small), small / (1 + small))
+    return np.where(z >= 0, 1 / (1 + small), small / (1 + small))
 
 
 @np.errstate(over="raise")  # keep this line too

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
-from bayeslab.errors import GraderError
+from bayeslab.errors import GraderError, UsageError
 from bayeslab.grading.guard import Guard
 from bayeslab.kit import Kit
 from bayeslab.result import Result
@@ -55,7 +55,7 @@ class Graders:
         door = self.guard.admit(submission, trusted=trusted)
         try:
             result: Result = self._ask(door, submission, tasks)
-        except GraderError as error:
+        except (GraderError, UsageError) as error:
             return fault(self.kit, submission.name, str(error))
         if self.guard.problem:
             result.notes.append(f"Graded without confinement: {self.guard.problem}.")
@@ -92,7 +92,7 @@ class Graders:
                     _send(worker, (door, submission, tasks))
                     assert worker.stdout
                     reply = pickle.load(worker.stdout)
-                    if isinstance(reply, GraderError):
+                    if isinstance(reply, GraderError | UsageError):
                         raise reply
                     return reply
                 if self.closed:

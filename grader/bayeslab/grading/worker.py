@@ -9,7 +9,7 @@ from functools import partial
 from typing import IO
 
 from bayeslab import corpora
-from bayeslab.errors import GraderError
+from bayeslab.errors import GraderError, UsageError
 from bayeslab.grading.examiner import Examiner
 from bayeslab.grading.guard import launch
 from bayeslab.grading.marking import mark
@@ -51,7 +51,7 @@ def _serve(kit: Kit, jobs: IO[bytes], replies: IO[bytes], checks: list[CheckFunc
                 reply: object = mark(examiner, submission.name, plan, tasks)
             else:
                 reply = _public_key(examiner)
-        except GraderError as error:
+        except (GraderError, UsageError) as error:
             reply = error
         except Exception:
             reply = GraderError(traceback.format_exc())
