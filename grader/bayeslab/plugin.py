@@ -29,7 +29,7 @@ from bayeslab.submission.plan import make_plan
 def take_over(config: pytest.Config, here: Path) -> None:
     """`here` is the folder of the conftest.py: a student release, or a kit's grader/checks."""
     root = here if is_release(here) else here.parent.parent
-    paths = [Path(argument.partition("::")[0]).resolve() for argument in config.args]
+    paths = [path for path, _ in _asked_for(config)]
     if is_release(root) and all(
         p.match("test_*.py") and root / "checks" not in p.parents for p in paths
     ):
@@ -45,6 +45,14 @@ def take_over(config: pytest.Config, here: Path) -> None:
     config.option.tbstyle, config.option.reportchars = "no", "N"  # our report says it better
     config.pluginmanager.register(Fixtures())
     config.pluginmanager.register(Run(kit))
+
+
+def _asked_for(config: pytest.Config) -> list[tuple[Path, str]]:
+    """Each path on the command line, with the test's name after it, if any."""
+    return [
+        ((config.invocation_params.dir / path).resolve(), name)
+        for path, _, name in (argument.partition("::") for argument in config.args)
+    ]
 
 
 @contextmanager
@@ -69,10 +77,7 @@ class Run:
     @pytest.hookimpl(wrapper=True)
     def pytest_collection(self, session: pytest.Session) -> Generator[None, object, object]:
         config = session.config
-        self.asked = [
-            ((config.invocation_params.dir / path).resolve(), name)
-            for path, _, name in (argument.partition("::") for argument in config.args)
-        ]
+        self.asked = _asked_for(config)
         for path, _ in self.asked:
             if not path.exists():
                 raise pytest.UsageError(f"file or directory not found: {path}")

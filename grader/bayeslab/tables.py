@@ -72,9 +72,9 @@ def read_table(path: Path, is_header: Callable[[Row, list[Row]], bool]) -> Table
         raise UsageError(f"cannot read {path}: no such file")
     if path.stat().st_size > MAX_MEGABYTES * 2**20:
         raise UsageError(f"{path} is larger than the limit of {MAX_MEGABYTES} MB")
-    data = path.read_bytes()
     if path.suffix.lower() == ".zip":
         raise UsageError(f"{path} is a zip: unpack it first")
+    data = path.read_bytes()
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise UsageError(f"{path} is a workbook: save it as CSV")
     text, encoding = recognise(data)

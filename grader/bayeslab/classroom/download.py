@@ -27,7 +27,7 @@ from bayeslab.submission.files import (
 )
 from bayeslab.text import decode, printable
 
-RECORDS = "instructor-only"  # in each folder of results
+RECORDS, OVERRIDES = "instructor-only", "overrides.csv"  # in each folder of results
 _RUNNABLE = re.compile(r"\.(py|ipynb|zip)(\.\w+)?$", re.I)
 _GRADESCOPE_LIST = "submission_metadata.yml"
 _MAX_LIST_BYTES = 500 * 2**20
@@ -122,7 +122,7 @@ def _entries(path: Path, out: Path) -> list[Entry]:
 
 def _without_results(entries: list[Entry], folder: Path, out: Path) -> list[Entry]:
     """Leave out this run's output and earlier ones, with the folders on the way to them."""
-    marked = (folder / entry.path for entry in entries if entry.path.endswith("/overrides.csv"))
+    marked = (folder / entry.path for entry in entries if entry.path.endswith(f"/{OVERRIDES}"))
     outputs = [out, *(path.parent for path in marked if path.with_name(RECORDS).is_dir())]
     ours = tuple(f"{Path(os.path.relpath(path, folder)).as_posix()}/" for path in outputs)
     return [
@@ -256,11 +256,13 @@ def _separate_usernames(download: Download, known_ids: Collection[str]) -> None:
     for work in download.works:
         if not (match := re.fullmatch(r"(\S+)( - | )(.+)", work.name)):
             continue
-        first, dash, rest = match[1], match[2] != " ", match[3]
+        first, separator, rest = match.groups()
         like_a_name, listed = first.isalpha() and first.istitle(), first.casefold() in known
-        if (dash and (on_this_site or listed or not like_a_name)) or (
-            listed and not like_a_name and " " in rest
-        ):
+        if separator == " - ":
+            is_username = on_this_site or listed or not like_a_name
+        else:
+            is_username = listed and not like_a_name and " " in rest
+        if is_username:
             work.name = rest
             work.ids.append(first)
     download.unassigned = [name for name in download.unassigned if name != "index.html"]

@@ -18,6 +18,8 @@ from bayeslab.text import printable
 HEADER = "student,question,score,comment\n"
 _OUT_OF = re.compile(r"(/| out of | of )")  # a spreadsheet takes 8/15 for a date
 
+Bases = dict[str, str]  # for each score in the file, what it was out of when it was first read
+
 
 class Override(NamedTuple):
     question: str  # a task's id, or empty for the total
@@ -26,17 +28,13 @@ class Override(NamedTuple):
 
 
 def read_overrides(
-    path: Path, works: list[Work], kit: Kit, bases: dict[str, str]
-) -> dict[str, list[Override]]:
-    """By the key of each work. A row that cannot be applied stops the run: it is a grade.
-
-    `bases` has what each score was out of when it was first read, and is brought up to date.
-    """
+    path: Path, works: list[Work], kit: Kit, earlier_bases: Bases
+) -> tuple[dict[str, list[Override]], Bases]:
+    """By the key of each work. A row that cannot be applied stops the run: it is a grade."""
     overrides: dict[str, list[Override]] = defaultdict(list)
-    earlier_bases = dict(bases)
-    bases.clear()
+    bases: Bases = {}
     if not path.exists() or not path.read_bytes().strip():
-        return overrides
+        return overrides, bases
     if not (table := read_table(path, _is_header)):
         raise UsageError(f"{path} needs the headings {HEADER.strip()}")
     student, question = table.column("student"), table.column("question", "task")
@@ -60,23 +58,30 @@ def read_overrides(
         work = _whose(row.cell(student), called, where)
         override = _override(row.cell(question), row.cell(score), row.cell(comment), kit, where)
         if override.score is not None:
-            out_of = "".join(_OUT_OF.split(row.cell(score), 1)[1:])
-            entry = f"{_folded(row.cell(student))}, {override.question}: {override.score:g}{out_of}"
-            most = _out_of(override.question, kit)
-            bases[entry] = basis = f"{most} for {override.question or ', '.join(kit.parts)}"
-            if earlier_bases.get(entry, basis) != basis:
-                anew = f"{override.score:g}{' out' * (out_of == f' of {most}')} of {most}"
-                raise UsageError(
-                    f"{where}: {override.score:g} was given out of {earlier_bases[entry]}, and it "
-                    f"is now {basis}. Write the score anew, as in `{anew}`, or use another --out "
-                    "if this is another homework"
-                )
+            bases |= _basis(row.cell(student), row.cell(score), override, kit, earlier_bases, where)
         scored = {o.question for o in overrides[work.key] if o.score not in (None, override.score)}
         if override.score is not None and override.question in scored:
             raise UsageError(f"{where}: {work.student} already has another score for this")
         if override not in overrides[work.key]:
             overrides[work.key].append(override)
-    return overrides
+    return overrides, bases
+
+
+def _basis(
+    student: str, text: str, override: Override, kit: Kit, earlier: Bases, where: str
+) -> Bases:
+    """What this score is out of, which must be what it was out of before."""
+    score, most = f"{override.score:g}", _out_of(override.question, kit)
+    out_of = "".join(_OUT_OF.split(text, 1)[1:])
+    entry = f"{_folded(student)}, {override.question}: {score}{out_of}"
+    basis = f"{most} for {override.question or ', '.join(kit.parts)}"
+    if earlier.get(entry, basis) != basis:
+        anew = f"{score} out of {most}" if out_of == f" of {most}" else f"{score} of {most}"
+        raise UsageError(
+            f"{where}: {score} was given out of {earlier[entry]}, and it is now {basis}. Write "
+            f"the score anew, as in `{anew}`, or use another --out if this is another homework"
+        )
+    return {entry: basis}
 
 
 def _is_header(row: Row, below: list[Row]) -> bool:

@@ -15,7 +15,7 @@ from tqdm import tqdm
 from bayeslab.classroom.download import Download, Work, read_download
 from bayeslab.classroom.filling import fill
 from bayeslab.classroom.gradebook import read_gradebook
-from bayeslab.classroom.overrides import Override, read_overrides, with_overrides
+from bayeslab.classroom.overrides import Bases, Override, read_overrides, with_overrides
 from bayeslab.classroom.store import Record, Store, inputs_of
 from bayeslab.grading.pool import fault
 from bayeslab.kit import Kit
@@ -53,9 +53,9 @@ class ClassRun:
             self.column = self.book.choose(column, self.download.title)
             self.book.points(self.column)
         self.absent = self.store.absent(self.download.works)
-        bases = self.store.recall(_OVERRIDE_BASES, dict[str, str])
+        earlier_bases = self.store.recall(_OVERRIDE_BASES, Bases)
         everyone = [*self.download.works, *self.absent]
-        self.overrides = read_overrides(self.store.overrides, everyone, kit, bases)
+        self.overrides, bases = read_overrides(self.store.overrides, everyone, kit, earlier_bases)
         self.faults: dict[str, Result] = {}  # never stored, so the next run tries again
         self.moved: list[str] = []
         self.renamed: list[str] = []

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from bayeslab.classroom.download import RECORDS, Work
+from bayeslab.classroom.download import OVERRIDES, RECORDS, Work
 from bayeslab.classroom.overrides import HEADER
 from bayeslab.errors import UsageError
 from bayeslab.kit import Kit
@@ -43,7 +43,7 @@ class Store:
     def __init__(self, out: Path) -> None:
         self.out = out
         self.records = out / RECORDS
-        self.overrides = out / "overrides.csv"
+        self.overrides = out / OVERRIDES
 
     def prepare(self, gradebook: Path | None) -> None:
         if self.out.exists() and not self.out.is_dir():
@@ -91,7 +91,11 @@ class Store:
                 earlier = Work(name, record.ids, [], student=name, key=key)
                 found = (work for sign in record.ids or [name] for work in by_sign[sign])
                 same = {work.key: work for work in found if _agree(earlier, work)}
-                (same.popitem()[1].formerly if len(same) == 1 else absent).append(earlier)
+                match list(same.values()):
+                    case [renamed]:
+                        renamed.formerly.append(earlier)
+                    case _:
+                        absent.append(earlier)
         return absent
 
     def set_aside(self, absent: list[Work]) -> None:

@@ -233,8 +233,8 @@ class Student:
             self._last = request()
         except Stopped as stop:
             facts = {"input": self._transcript()}
-            failure = Failure(stop.status, str(stop), [stop.status], facts, final=True)
-            raise replace(failure, died=stop.status == "error") from None
+            status, died = stop.status, stop.status == "error"
+            raise Failure(status, str(stop), [status], facts, final=True, died=died) from None
         if raised := self._last.raised:
             failure = from_exception(label, raised, self._transcript(), self._last.printed)
             if raised.kind.endswith("MemoryError"):

@@ -32,11 +32,12 @@ def audit_folder(kit: Kit, folder: Path, replaced: Files) -> None:
         if number == MAX_FILES or path.stat().st_size > MAX_MEGABYTES * 2**20:
             raise UsageError(f"{path} is too much to search for answers: use another --out")
         there[str(path)] = b"\n".join(read_path(path.resolve()).files.values())  # zips unpacked
-    audit(kit, there)
+    if there:  # working out the secrets again takes time
+        audit(kit, there)
 
 
 def require_private(out: Path) -> None:
-    for folder in filter(is_release, [out, *out.parents]):
+    if folder := next(filter(is_release, [out, *out.parents]), None):
         raise UsageError(
             f"{folder} is for students, and this holds the solution: use another --out"
         )

@@ -39,15 +39,15 @@ class Choice:
             ),
         )
 
-    def doubts(self, name: str) -> Iterator[str]:
+    def doubts(self, name: str, rivals: list[Statement]) -> Iterator[str]:
         """Why the best may not be the one that the student meant."""
-        best, *others = self.rivals(name)
+        best, *others = rivals
         for rival in others:
             fetched = any(self._fetches(statement, name) for statement in (best, rival))
             if progress(rival.node) and not fetched and _code_of(rival) != _code_of(best):
                 differ = f"{best.module} and {rival.module} define {name} differently"
                 yield f"{differ}: {best.module} was graded."
-        for stub in [] if progress(best.node) else [best, *others]:
+        for stub in [] if progress(best.node) else rivals:
             if any(map(_work, self.modules[stub.module].definitions(name)[:-1])):
                 yield f"{stub.where}: a stub of {name} replaces the code above it."
 

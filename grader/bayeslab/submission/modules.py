@@ -113,8 +113,10 @@ def _from_packages(nodes: Iterable[ast.stmt], packages: set[str]) -> dict[str, s
 
 def _imported_again(statement: Statement, imported: dict[str, str], packages: set[str]) -> set[str]:
     again = _from_packages(statement.usage.imports, packages).items() & imported.items()
+    if not again:
+        return set()
     handlers = (n for n in ast.walk(statement.node) if isinstance(n, ast.ExceptHandler))
-    return {name for name, _ in again} - Scope().scan(*handlers).binds if again else set()
+    return {name for name, _ in again} - Scope().scan(*handlers).binds
 
 
 def _experiment_target(node: ast.stmt, graded: list[str]) -> str | None:

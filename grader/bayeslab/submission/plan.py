@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -189,23 +190,28 @@ class _Planner:
             best = rivals[0]
             line = best.node.lineno if best.origin == best.module else None
             self.plan.homes[name] = Home(best.module, line, progress(best.node) is Progress.STUB)
-            self.plan.variables |= set() if best.is_code else {name}
-            for doubt in choice.doubts(name):
+            if not best.is_code:
+                self.plan.variables.add(name)
+            for doubt in choice.doubts(name, rivals):
                 self.plan.alert(doubt)
             if leftover := leftover_stub(best.node):
                 where = f"{best.origin}, line {leftover.lineno}"
                 self.plan.notes.append(f"{where}: this `raise` keeps the code below from running.")
 
-    def _look_for_a_misspelling(self, name: str) -> None:
-        defined = {
+    @cached_property
+    def _ungraded(self) -> dict[str, tuple[str, str]]:
+        """The student's other functions and classes, by their names in lower case."""
+        return {
             statement.node.name.lower(): (statement.node.name, statement.where)
             for module in self.modules.values()
             for statement in module.statements
             if isinstance(statement.node, ast.FunctionDef | ast.ClassDef)
             and statement.node.name not in self.names
         }
-        for near in get_close_matches(name.lower(), defined, n=1, cutoff=0.9):
-            spelt, where = defined[near]
+
+    def _look_for_a_misspelling(self, name: str) -> None:
+        for near in get_close_matches(name.lower(), self._ungraded, n=1, cutoff=0.9):
+            spelt, where = self._ungraded[near]
             self.plan.alert(f"{where}: {spelt} is not graded, since the task asks for {name}.")
 
     def _importable(self, path: str) -> dict[str, str]:

@@ -54,7 +54,8 @@ def _parse(source: str, offset: int) -> list[ast.stmt]:
         statements = ast.parse("\n" * offset + source).body
         # Only compiling finds a stray `return` or `break`, which must not cost the other methods.
         classes: list[ast.stmt] = [node for node in statements if isinstance(node, ast.ClassDef)]
-        compile(ast.Module(classes, []), "", "exec", dont_inherit=True)
+        if classes:
+            compile(ast.Module(classes, []), "", "exec", dont_inherit=True)
         return statements
     except (ValueError, RecursionError, MemoryError) as error:
         reason = "not text" if isinstance(error, ValueError) else "nested too deeply"
