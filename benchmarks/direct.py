@@ -85,7 +85,7 @@ def install(*, without_pytest: bool) -> None:
         return function
 
     modules: dict[str, Any] = sys.modules
-    modules["bayeslab.grading.student"] = SimpleNamespace(Student=Student)
+    modules["bayeslab.checks"] = SimpleNamespace(Student=Student)
     modules["bayeslab.corpora"] = SimpleNamespace(
         movie_reviews=lambda s="all": stored("reviews")[s]
     )

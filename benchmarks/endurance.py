@@ -16,7 +16,7 @@ from pathlib import Path
 import psutil
 from workload import BAYESLAB, ROOT, TYPICAL, distinct
 
-from bayeslab.grading.pool import cores
+from bayeslab.sandbox.workers import cores
 
 SPINNERS_PER_CORE = 3
 KILLS = 20

@@ -15,10 +15,10 @@ from pathlib import Path
 from workload import ROOT, TYPICAL
 
 from bayeslab.corpora import movie_reviews
-from bayeslab.grading.catalogue import apply, read_catalogue
-from bayeslab.grading.pool import Graders, cores
-from bayeslab.kit import Kit
-from bayeslab.submission.files import Submission
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.reading.files import Submission
+from bayeslab.fairness.catalogue import apply, read_catalogue
+from bayeslab.sandbox.workers import Workers, cores
 
 KIT = Kit.open(ROOT, "core")
 ACCURACY_THRESHOLD = 0.8
@@ -29,7 +29,7 @@ FOUR = PROBES["FOUR_DOCUMENTS"], PROBES["FOUR_LABELS"]
 
 def full_marks(sources: dict[str, str]) -> list[str]:
     submissions = [Submission(name, {"hw.py": text.encode()}) for name, text in sources.items()]
-    with Graders(KIT, cores()) as graders:
+    with Workers(KIT, cores()) as graders:
         results = list(ThreadPoolExecutor(cores()).map(graders.grade, submissions))
     assert not any(result.fault for result in results)
     return [result.submission for result in results if result.score == result.max_score]

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from bayeslab.corpora import movie_reviews
-from bayeslab.grading.examiner import Examiner
-from bayeslab.grading.suite import CheckFunction, with_checks
-from bayeslab.kit import Kit
-from bayeslab.sandbox.local import Local
+from bayeslab.engine.checking.examiner import Examiner
+from bayeslab.engine.checking.suite import CheckFunction, with_checks
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.running.local import Local
 
 ROOT = Path(__file__).resolve().parent.parent
 TYPICAL = (ROOT / "examples/class/abaraada_1001_7001_core.py").read_text("utf-8")

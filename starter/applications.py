@@ -202,7 +202,9 @@ precision_when_spam_is_rare = None
 macro_f1_of_flagging_nothing = None
 
 # In three to five sentences: why might the spam filter do worse on your own mail?
-why_spam_scores_mislead = ""
+why_spam_scores_mislead = r"""
+"""
 
 # In three to five sentences: why function words for authorship, and what can still go wrong?
-why_function_words_tell = ""
+why_function_words_tell = r"""
+"""

@@ -105,4 +105,5 @@ bpe_vocabulary_size = None
 bpe_text_length = None
 
 # A few sentences: what do subwords do to the independence assumption?
-bpe_independence = ""
+bpe_independence = r"""
+"""

@@ -224,4 +224,5 @@ def open_features(tokens: list[str]) -> dict[str, float]:
 
 # In about 100 words: which of Scherer's five affective states does sentiment analysis detect,
 # and why? Rule out two others, and say what that means for "I wept for an hour. A masterpiece."
-scherer_answer = ""
+scherer_answer = r"""
+"""

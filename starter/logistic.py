@@ -124,4 +124,5 @@ logistic_distance_to_flip = None
 logistic_sharpest_bend = None
 
 # A short proof that the log-likelihood is concave, and what follows. Plain text will do.
-logistic_concavity = ""
+logistic_concavity = r"""
+"""

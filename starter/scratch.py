@@ -53,7 +53,8 @@ def log_priors(labels: list[str]) -> Scores:
 
 
 # Derive the maximum-likelihood estimate of the prior. Plain text or LaTeX, in a string.
-prior_derivation = ""
+prior_derivation = r"""
+"""
 
 
 def log_likelihoods(documents: list[list[str]], labels: list[str], alpha: float = 1.0) -> Table:
@@ -178,7 +179,8 @@ parameters_bernoulli = None
 parameters_multinomial = None
 
 # Show that Naive Bayes is a linear classifier. Plain text or LaTeX, in a string.
-linearity_proof = ""
+linearity_proof = r"""
+"""
 
 
 def weights_and_bias(

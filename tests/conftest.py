@@ -4,9 +4,9 @@ import shutil
 import pytest
 from hypothesis import settings
 
-from bayeslab.grading.pool import Graders
-from bayeslab.kit import Kit
-from bayeslab.submission.files import Submission
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.reading.files import Submission
+from bayeslab.sandbox.workers import Workers
 from support import CONFINED, bayeslab, edit
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -50,7 +50,7 @@ def own_kit(small_kit, tmp_path):
 
 @pytest.fixture(scope="session")
 def graders(small_kit):
-    with Graders(Kit.open(small_kit), sandbox=CONFINED) as graders:
+    with Workers(Kit.open(small_kit), sandbox=CONFINED) as graders:
         yield graders
 
 

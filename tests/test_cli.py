@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from bayeslab.grading.guard import CannotConfine
-from bayeslab.grading.pool import Graders
-from bayeslab.kit import Kit
-from bayeslab.submission.files import Submission, read_path
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.reading.files import Submission, read_path
+from bayeslab.sandbox.guard import CannotConfine
+from bayeslab.sandbox.workers import Workers
 from support import (
     PRESENCE,
     ROOT,
@@ -122,7 +122,7 @@ def test_points_stay_whole_when_they_are_changed(own_kit):
 
 def test_the_kits_own_files_are_graded_where_nothing_can_fork(small_kit, monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
-    with Graders(Kit.open(small_kit)) as graders:
+    with Workers(Kit.open(small_kit)) as graders:
         result = graders.grade(
             read_path(ROOT / "examples/class/castrocam_LATE_1003_7003_core-1.py")
         )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from bayeslab.kit import default_root
+from bayeslab.engine.kit import default_root
 
 OWN_CORPUS = "own.jsonl.gz"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.request import urlopen
 
-from bayeslab.text import decode
+from bayeslab.engine.text import decode
 
 URL = "https://www.gutenberg.org/cache/epub/18/pg18.txt"
 PAPERS = 85

@@ -4,15 +4,15 @@ import io
 import sys
 from contextlib import redirect_stdout
 
-from bayeslab.errors import UsageError
-from bayeslab.grading.examiner import Examiner
-from bayeslab.grading.marking import mark
-from bayeslab.grading.suite import CheckFunction, with_checks
-from bayeslab.kit import Kit
-from bayeslab.reports.terminal import render_progress
-from bayeslab.result import Result
-from bayeslab.sandbox.local import LIVE, Local
-from bayeslab.submission.plan import Home, Plan
+from bayeslab.engine.checking.examiner import Examiner
+from bayeslab.engine.checking.suite import CheckFunction, with_checks
+from bayeslab.engine.errors import UsageError
+from bayeslab.engine.feedback.terminal import render_progress
+from bayeslab.engine.grade import mark
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.reading.plan import Home, Plan
+from bayeslab.engine.result import Result
+from bayeslab.engine.running.local import LIVE, Local
 
 
 def check(name: str) -> None:

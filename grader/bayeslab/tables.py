@@ -9,8 +9,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from bayeslab.errors import UsageError
-from bayeslab.text import recognise
+from bayeslab.engine.errors import UsageError
+from bayeslab.engine.text import recognise
 
 MAX_MEGABYTES = 100
 _ROWS_ABOVE_HEADER = 30

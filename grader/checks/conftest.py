@@ -1,8 +1,6 @@
 from pathlib import Path
 
-from bayeslab.plugin import take_over
-
-pytest_plugins = ["bayeslab.options"]
+from bayeslab.checks import take_over
 
 
 def pytest_configure(config):

@@ -3,14 +3,14 @@
 import threading
 from typing import Any, Self
 
-from bayeslab.errors import GraderError, UsageError
-from bayeslab.grading.pool import Graders, fault
-from bayeslab.kit import Kit
-from bayeslab.result import Result
-from bayeslab.submission.files import Submission
+from bayeslab.engine.errors import GraderError, UsageError
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.reading.files import Submission
+from bayeslab.engine.result import Result
+from bayeslab.sandbox.workers import Workers, fault
 
 _lock = threading.Lock()
-_warm: dict[tuple[str, bool], Graders] = {}  # on a worker: at most one
+_warm: dict[tuple[str, bool], Workers] = {}  # on a worker: at most one
 
 
 class Cluster:
@@ -58,6 +58,6 @@ def _grade_on_worker(parts: str, fingerprint: str, sandbox: bool, submission: Su
                 )
             while _warm:
                 _warm.popitem()[1].__exit__()
-            _warm[fingerprint, sandbox] = Graders(kit, worker.state.nthreads, sandbox=sandbox)
+            _warm[fingerprint, sandbox] = Workers(kit, worker.state.nthreads, sandbox=sandbox)
         graders = _warm[fingerprint, sandbox]
     return graders.grade(submission)

@@ -13,9 +13,8 @@ from pathlib import Path
 
 from bayeslab.classroom import names
 from bayeslab.classroom.names import Label
-from bayeslab.errors import UsageError
-from bayeslab.storage import file_name, numbered
-from bayeslab.submission.files import (
+from bayeslab.engine.errors import UsageError
+from bayeslab.engine.reading.files import (
     Entry,
     Submission,
     folder_entries,
@@ -25,7 +24,8 @@ from bayeslab.submission.files import (
     require_readable,
     zip_entries,
 )
-from bayeslab.text import decode, printable
+from bayeslab.engine.storage import file_name, numbered
+from bayeslab.engine.text import decode, printable
 
 RECORDS, OVERRIDES = "instructor-only", "overrides.csv"  # in each folder of results
 _RUNNABLE = re.compile(r"\.(py|ipynb|zip)(\.\w+)?$", re.I)

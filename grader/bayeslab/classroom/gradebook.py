@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from bayeslab.errors import UsageError
+from bayeslab.engine.errors import UsageError
 from bayeslab.tables import Row, Table, number, read_table, simplified
 
 _IDS = (

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bayeslab.classroom.download import Work
-from bayeslab.errors import UsageError
-from bayeslab.kit import Kit
-from bayeslab.result import Result
+from bayeslab.engine.errors import UsageError
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.result import Result
+from bayeslab.engine.text import printable
 from bayeslab.tables import Row, number, plain_id, read_table, simplified
-from bayeslab.text import printable
 
 HEADER = "student,question,score,comment\n"
 _OUT_OF = re.compile(r"(/| out of | of )")  # a spreadsheet takes 8/15 for a date

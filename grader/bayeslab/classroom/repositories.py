@@ -16,10 +16,10 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bayeslab.errors import UsageError
-from bayeslab.reports.terminal import inert
-from bayeslab.storage import file_name
-from bayeslab.submission.files import folder_entries
+from bayeslab.engine.errors import UsageError
+from bayeslab.engine.reading.files import folder_entries
+from bayeslab.engine.storage import file_name
+from bayeslab.engine.text import inert
 from bayeslab.tables import read_table, simplified
 
 ROSTER, RECORD, DOWNLOAD = Path("roster.csv"), Path("commits.csv"), Path("submissions.zip")

@@ -17,14 +17,14 @@ from bayeslab.classroom.filling import fill
 from bayeslab.classroom.gradebook import read_gradebook
 from bayeslab.classroom.overrides import Bases, Override, read_overrides, with_overrides
 from bayeslab.classroom.store import Record, Store, inputs_of
-from bayeslab.grading.pool import fault
-from bayeslab.kit import Kit
+from bayeslab.engine.feedback.advice import headline
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.reading.files import Submission
+from bayeslab.engine.result import Result
+from bayeslab.engine.storage import write_atomically, write_if_changed
 from bayeslab.reports import pages
-from bayeslab.reports.advice import headline
 from bayeslab.reports.overview import Overview, Standing
-from bayeslab.result import Result
-from bayeslab.storage import write_atomically, write_if_changed
-from bayeslab.submission.files import Submission
+from bayeslab.sandbox.workers import fault
 
 _UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 _OVERRIDE_BASES, _ENTERED = "override-bases", "gradebook-entries"

@@ -10,11 +10,11 @@ import msgspec
 
 from bayeslab.classroom.download import OVERRIDES, RECORDS, Work
 from bayeslab.classroom.overrides import HEADER
-from bayeslab.errors import UsageError
-from bayeslab.kit import Kit
-from bayeslab.result import Result
-from bayeslab.storage import write_atomically, write_if_changed
-from bayeslab.submission.files import Submission
+from bayeslab.engine.errors import UsageError
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.reading.files import Submission
+from bayeslab.engine.result import Result
+from bayeslab.engine.storage import write_atomically, write_if_changed
 
 _REPORTS = ("grades.csv", "gradebook.csv", "gradebook.xls", "index.html", "feedback.zip")
 

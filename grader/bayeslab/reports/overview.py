@@ -6,9 +6,9 @@ import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from bayeslab.kit import Kit
-from bayeslab.reports.advice import awaiting_marks
-from bayeslab.result import Answer, Mistake, Result
+from bayeslab.engine.feedback.advice import awaiting_marks
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.result import Mistake, Result, WrittenAnswer
 
 BINS = 10
 
@@ -41,7 +41,7 @@ class Overview:
         self.passed: Counter[str] = Counter()
         self.made: Counter[str] = Counter()
         self.mistakes: dict[str, Mistake] = {}
-        self.answers: dict[str, list[tuple[str, Answer]]] = defaultdict(list)
+        self.answers: dict[str, list[tuple[str, WrittenAnswer]]] = defaultdict(list)
         self.lists: dict[str, list[str]] = {}  # whatever else the instructor must know
         self.gradebook = ""
 

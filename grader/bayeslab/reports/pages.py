@@ -6,10 +6,10 @@ import zlib
 
 import jinja2
 
-from bayeslab.kit import Kit
-from bayeslab.reports import advice
+from bayeslab.engine.feedback import advice
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.result import Result
 from bayeslab.reports.overview import Overview
-from bayeslab.result import Result
 
 templates = jinja2.Environment(
     loader=jinja2.PackageLoader("bayeslab.reports"),

@@ -1,1 +1,1 @@
-"""Where student code runs, and the plain data that comes back."""
+"""Confined processes for student code, and the workers that grade in them."""

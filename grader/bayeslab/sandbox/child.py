@@ -15,9 +15,9 @@ from pathlib import Path
 import msgspec
 import psutil
 
-from bayeslab.errors import GraderError
-from bayeslab.sandbox.plain import MAX_BYTES
-from bayeslab.sandbox.protocol import Callback, Door, Hello, Order, Reply, Stopped
+from bayeslab.engine.errors import GraderError
+from bayeslab.engine.running.protocol import Callback, Door, Hello, Order, Reply, Stopped
+from bayeslab.engine.running.wire import MAX_BYTES
 
 MAX_THREADS = 128
 TICK = 0.05

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import msgspec
 
-from bayeslab.kit import PACKAGE, Kit, installed_root
-from bayeslab.sandbox.protocol import Door, Setup
+from bayeslab.engine.kit import PACKAGE, Kit, installed_root
+from bayeslab.engine.running.protocol import Door, Setup
 
 _SYSTEM = "/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/zoneinfo /etc/ld.so.cache"
 _HARDWARE = "/dev/urandom /proc/cpuinfo /sys/devices/system/cpu /sys/fs/cgroup"

@@ -20,9 +20,9 @@ from pathlib import Path
 import msgspec
 
 from bayeslab import corpora
+from bayeslab.engine.running.protocol import Callback, Hello, Order, Setup
+from bayeslab.engine.running.runtime import Runtime
 from bayeslab.sandbox.confine import Confinement, die_with_parent, set_limits
-from bayeslab.sandbox.protocol import Callback, Hello, Order, Setup
-from bayeslab.sandbox.runtime import Runtime
 
 
 def main(argument: str) -> None:

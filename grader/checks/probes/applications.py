@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from bayeslab.grading.student import Student
+from bayeslab.checks import Student
 
 # The handout's filter: 12 spam caught, 8 missed, 3 ham flagged and 77 passed.
 TRUTH = ["spam"] * 20 + ["ham"] * 80

@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any
 
-from bayeslab.grading.student import Student
+from bayeslab.checks import Student
 
 Documents = list[list[str]]
 

@@ -4,9 +4,7 @@ import json
 from random import Random
 from typing import Any
 
-from bayeslab.grading.difference import show
-from bayeslab.grading.failure import Failure
-from bayeslab.grading.student import Student
+from bayeslab.checks import Failure, Student, show
 
 LARGEST_VALUE = 1_000_000
 

@@ -3,8 +3,10 @@
 from random import Random
 from typing import Any
 
-from bayeslab.grading.student import Student
-from bayeslab.sandbox.plain import Array  # a list here, and a NumPy array in the student's code
+from bayeslab.checks import (
+    Array,  # a list here, and a NumPy array in the student's code
+    Student,
+)
 
 
 def vector(*values: float) -> Array:

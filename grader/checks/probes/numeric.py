@@ -3,9 +3,7 @@
 import math
 from typing import Any
 
-from bayeslab.grading.difference import show
-from bayeslab.grading.failure import Failure
-from bayeslab.grading.student import Student
+from bayeslab.checks import Failure, Student, show
 
 
 def answer(student: Student, name: str) -> Any:

@@ -5,7 +5,7 @@ from math import inf, log, sqrt
 from random import Random
 from typing import Any
 
-from bayeslab.grading.student import Student
+from bayeslab.checks import Student
 
 Documents = list[list[str]]
 Scores = dict[str, float]

@@ -10,8 +10,8 @@ from functools import cache
 
 import pytest
 
+from bayeslab.checks import Failure
 from bayeslab.corpora import movie_reviews
-from bayeslab.grading.failure import Failure
 from probes.features import usable_features
 
 STANDARD_ERRORS = 3  # a lead over the solution that good features do not explain

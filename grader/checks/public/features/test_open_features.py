@@ -1,6 +1,6 @@
 """Only the form of the features. The hidden checks measure how well they classify."""
 
-from bayeslab.grading.difference import difference
+from bayeslab.checks import difference
 from probes.features import usable_features
 
 PRAISE = ["a", "wonderful", ",", "moving", "film", ".", "i", "loved", "it", "!"]

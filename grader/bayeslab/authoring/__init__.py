@@ -1,0 +1,1 @@
+"""Making, editing, proving and releasing a kit."""

@@ -1,0 +1,77 @@
+"""A part's chapter of the handout, cut into the pieces that the notebook and the page show.
+
+A heading such as "### Task 1: `word_features` (15 points)" opens a task, whose stub and check
+follow its section. A fenced python block is a cell that the student runs.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from bayeslab.authoring.stubs import starter_blocks
+from bayeslab.engine.errors import UsageError
+from bayeslab.engine.kit import Kit
+
+_TASK = re.compile(r"^(#+ [^`\n]*`(\w+)`) \(\d+ points?\)", re.M)
+_CUT = re.compile(r"^```python\n(.*?)^```\n?|^```.*?^```\n?|^(?=#+ )", re.M | re.S)
+
+
+class Piece(NamedTuple):
+    kind: Literal["text", "code", "given", "stub", "written", "check"]
+    text: str  # for a check, the task's id
+
+
+def read_chapter(kit: Kit, part: str) -> str:
+    """The chapter's Markdown, with each task's points as the settings have them."""
+    tasks = kit.parts[part].tasks
+    text = (kit.root / "assignment" / f"{part}.md").read_text("utf-8-sig")
+    headed = [match[2] for match in _TASK.finditer(text)]
+    if headed != list(tasks):
+        raise UsageError(
+            f'assignment/{part}.md needs a heading like "### Task 1: `id` (5 points)" for each '
+            f"of {', '.join(tasks)}, in that order, but has {', '.join(headed) or 'none'}"
+        )
+
+    def with_points(heading: re.Match[str]) -> str:
+        points = tasks[heading[2]].points
+        return f"{heading[1]} ({points} point{'s' * (points != 1)})"
+
+    return _TASK.sub(with_points, text)
+
+
+def pieces(kit: Kit, part: str) -> Iterator[Piece]:
+    blocks = starter_blocks(kit, part)
+    stubs = {block.name: block.text.strip("\n") for block in blocks if block.name}
+    given = "".join(block.text for block in blocks if not block.name)
+    given = re.sub(r'(?s)\A""".*?"""', "", given).strip("\n")
+    waiting: list[Piece] = []
+    for piece in _cut(read_chapter(kit, part)):
+        if piece.kind == "code" or piece.text.startswith("#"):
+            yield from waiting
+            waiting = []
+        heading = _TASK.match(piece.text) if piece.kind == "text" else None
+        if given and (heading or piece.kind == "code"):
+            yield Piece("given", given)
+            given = ""
+        yield piece
+        if heading:
+            task = kit.tasks[heading[2]]
+            if new := [stubs.pop(name) for name in task.names if name in stubs]:
+                waiting.append(Piece("written" if task.rubric else "stub", "\n\n\n".join(new)))
+            if not task.rubric and kit.check_file(heading[2], hidden=False).exists():
+                waiting.append(Piece("check", heading[2]))
+    yield from waiting
+
+
+def _cut(text: str) -> Iterator[Piece]:
+    start = 0
+    for match in _CUT.finditer(text):
+        if match[0] and match[1] is None:
+            continue  # a block in another language is part of the text
+        if before := text[start : match.start()].strip():
+            yield Piece("text", before)
+        if match[1]:
+            yield Piece("code", match[1].strip("\n"))
+        start = match.end()
+    if rest := text[start:].strip():
+        yield Piece("text", rest)

@@ -1,0 +1,21 @@
+"""All that a kit's checks, probes and conftest.py import from the grader."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bayeslab.engine.checking.difference import difference, show
+from bayeslab.engine.checking.failure import Failure
+from bayeslab.engine.checking.student import Student
+from bayeslab.engine.running.wire import Array, Opaque, Sparse
+
+if TYPE_CHECKING:
+    import pytest
+
+__all__ = ["Array", "Failure", "Opaque", "Sparse", "Student", "difference", "show", "take_over"]
+
+
+def take_over(config: "pytest.Config", here: Path) -> None:
+    """For the conftest.py in the folder `here`: make pytest grade a submission."""
+    from bayeslab import pytest_run
+
+    pytest_run.take_over(config, here)

@@ -1,0 +1,1 @@
+"""From a submission's files to a Result. Students get this folder whole."""

@@ -1,0 +1,1 @@
+"""Running the checks on a submission, and comparing what it gives."""

@@ -1,0 +1,109 @@
+"""Comparing plain data, and saying where two values part."""
+
+import math
+import reprlib
+from itertools import islice
+from typing import Any
+
+from bayeslab.engine.running.wire import Sparse
+
+TOLERANCE = 1e-5  # float32 passes, and a denominator that is off by one does not
+
+
+class _Short(reprlib.Repr):
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxlist = self.maxtuple = self.maxdict = self.maxset = 16
+        self.maxstring, self.maxother, self.maxlevel = 100, 300, 4
+
+    def repr_float(self, value: float, level: int) -> str:
+        return repr(float(f"{value:.7g}"))
+
+    def repr_list(self, value: list[Any], level: int) -> str:
+        if len(value) > 50 and isinstance(value[0], list | dict | str):
+            return f"<list of {len(value):,}, starting {self.repr1(value[0], min(level, 1))}>"
+        return super().repr_list(value, level)
+
+    def repr_dict(self, value: dict[Any, Any], level: int) -> str:
+        """In its own order, which can be the very cause of a failure."""
+        if level <= 0:
+            return "{...}"
+        shown = islice(value.items(), self.maxdict)
+        items = [f"{self.repr1(k, level - 1)}: {self.repr1(v, level - 1)}" for k, v in shown]
+        return f"{{{', '.join(items + ['...'] * (len(value) > self.maxdict))}}}"
+
+    def repr_Array(self, value: list[Any], level: int) -> str:
+        return f"array({self.repr_list(value, level)})"
+
+    def repr_function(self, value: Any, level: int) -> str:
+        return str(value.__name__)
+
+
+def show(value: Any) -> str:
+    text = _Short().repr(value)
+    return text if len(text) <= 600 else f"{text[:597]}..."
+
+
+def difference(expected: Any, got: Any, tolerance: float = TOLERANCE, at: str = "") -> str | None:
+    """The first place where `got` is not as expected. Whole numbers must match exactly."""
+    if expected == got:
+        return None
+    here = f"at {at}: " if at else ""
+    match expected, got:
+        case float(), int() | float():
+            both_nan = math.isnan(expected) and math.isnan(got)
+            if both_nan or math.isclose(expected, got, rel_tol=tolerance, abs_tol=tolerance):
+                return None
+        case dict(), dict():
+            return _in_keys(expected, got, here) or _in_items(expected, got, tolerance, at)
+        case set(), set() | list() | tuple() if all(map(_hashable, got)):
+            return _in_keys(expected, set(got), here)
+        case list() | tuple(), list() | tuple():
+            if len(expected) != len(got):
+                return f"{here}expected {len(expected)} items, got {len(got)}"
+            return _in_items(dict(enumerate(expected)), got, tolerance, at)
+        case Sparse(), Sparse():
+            return _in_matrix(expected, got, tolerance, here)
+        case Sparse(), list():
+            return f"{here}expected a sparse matrix, got a list or a dense array"
+        case str(), str() if len(expected) > 20:
+            pairs = zip(expected, got, strict=False)
+            same = next((i for i, (a, b) in enumerate(pairs) if a != b), None)
+            start = min(len(expected), len(got)) if same is None else same
+            here += f"from character {start}: "
+            expected, got = expected[start : start + 20], got[start : start + 20]
+    return f"{here}expected {show(expected)}, got {show(got)}"
+
+
+def _hashable(value: Any) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_hashable, value))
+    return value.__hash__ is not None
+
+
+def _in_keys(expected: Any, got: Any, here: str) -> str | None:
+    missing = min((key for key in expected if key not in got), key=repr, default=...)
+    extra = min((key for key in got if key not in expected), key=repr, default=...)
+    found = [] if missing is ... else [f"{show(missing)} is missing"]
+    found += [] if extra is ... else [f"{show(extra)} should not be there"]
+    return here + ", and ".join(found) if found else None
+
+
+def _in_items(expected: dict[Any, Any], got: Any, tolerance: float, at: str) -> str | None:
+    for key, value in expected.items():
+        if value != got[key] and (
+            found := difference(value, got[key], tolerance, f"{at}[{key!r}]")
+        ):
+            return found
+    return None
+
+
+def _in_matrix(expected: Sparse, got: Sparse, tolerance: float, here: str) -> str | None:
+    if expected.shape != got.shape:
+        return f"{here}expected shape {tuple(expected.shape)}, got {tuple(got.shape)}"
+    right, theirs = expected.cells(), got.cells()
+    for row, column in sorted(right.keys() | theirs.keys()):
+        pair = right.get((row, column), 0.0), theirs.get((row, column), 0.0)
+        if not math.isclose(*pair, rel_tol=tolerance):  # a tiny entry is still an entry
+            return f"{here}in row {row}, column {column}: {difference(*pair, 0)}"
+    return None

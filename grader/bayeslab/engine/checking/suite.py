@@ -1,0 +1,154 @@
+"""The check files as pytest collects them: once, to be run again for each submission."""
+
+import inspect
+import os
+import random
+import sys
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import pytest
+
+from bayeslab.engine.checking.student import Student
+from bayeslab.engine.errors import GraderError
+from bayeslab.engine.kit import Kit
+
+_STUDENT = pytest.StashKey[Student]()
+_SEED = pytest.StashKey[str]()
+
+# A single run of many tests is what these serve, and they would slow down or break reruns.
+_NEEDLESS_PLUGINS = "cacheprovider faulthandler logging unraisableexception threadexception"
+
+
+@dataclass
+class CheckFunction:
+    item: pytest.Function
+    id: str
+    task: str
+    hidden: bool
+    title: str  # the docstring's first paragraph
+    hint: str  # the rest of it, which is all that a hidden failure shows
+    slow: bool
+    points: int = 0
+
+    @cached_property
+    def _plain_parameters(self) -> set[str] | None:
+        """Its parameters, if it uses nothing of pytest's but our own fixtures and marks."""
+        item, ours = self.item, {"student", "rng"}
+        parameters = set(inspect.signature(item.function).parameters)
+        marks = {mark.name for mark in item.iter_markers()} - {"weight", "slow"}
+        fixtures = (set(item.fixturenames) - {"request"} | parameters) - ours
+        redefined = ours & vars(item.module).keys()
+        return None if marks or fixtures or redefined or item.cls else parameters
+
+    def run(self, student: Student) -> None:
+        item = self.item
+        # For most checks, pytest's set-up would take longer than they do.
+        if parameters := self._plain_parameters:
+            ours = {"student": student, "rng": random.Random(item.stash[_SEED])}
+            item.function(**{name: ours[name] for name in parameters})
+            return
+        item.stash[_STUDENT] = student
+        item._initrequest()  # forgets the fixtures of the run before
+        try:
+            item.ihook.pytest_runtest_setup(item=item)
+            item.runtest()
+        finally:
+            item.ihook.pytest_runtest_teardown(item=item, nextitem=None)
+
+
+class Fixtures:
+    """A pytest plugin with all that check files may ask for."""
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.addinivalue_line("markers", "weight(n): the check's share of its file's points")
+        config.addinivalue_line("markers", "slow: the check gets the longer time limit")
+
+    @pytest.fixture
+    def student(self, request: pytest.FixtureRequest) -> Student:
+        return request.node.stash[_STUDENT]  # type: ignore[no-any-return]
+
+    @pytest.fixture
+    def rng(self, request: pytest.FixtureRequest) -> random.Random:
+        """Seeded by the check's name, and in a hidden check also by the hidden seed."""
+        return random.Random(request.node.stash[_SEED])
+
+
+def check_files(kit: Kit) -> dict[Path, tuple[str, bool]]:
+    """Each file of the parts that are on, with its task and whether it is hidden."""
+    files = {}
+    for task in kit.tasks:
+        for hidden in (False,) if kit.released else (False, True):
+            path = kit.check_file(task, hidden=hidden)
+            if path.exists():
+                files[path] = task, hidden
+    return files
+
+
+def describe(kit: Kit, items: list[pytest.Item]) -> list[CheckFunction]:
+    files = check_files(kit)
+    groups: dict[tuple[str, bool], list[CheckFunction]] = defaultdict(list)
+    for item in items:
+        assert isinstance(item, pytest.Function)
+        task, hidden = files[item.path]
+        title, _, hint = (inspect.getdoc(item.function) or item.name).partition("\n\n")
+        title, hint = " ".join(title.split()), " ".join(hint.split())
+        if hasattr(item, "callspec"):
+            title += f" [{item.callspec.id}]"
+        name = f"{task}.{'hidden' if hidden else 'public'}.{item.name.removeprefix('test_')}"
+        item.stash[_SEED] = f"{kit.settings.seed if hidden else 0} {name}"
+        slow = item.get_closest_marker("slow") is not None
+        groups[task, hidden].append(CheckFunction(item, name, task, hidden, title, hint, slow))
+    for task, settings in kit.tasks.items():
+        for hidden in (False,) if kit.released else (False, True):
+            points = 0 if settings.rubric else kit.points(task, hidden=hidden)
+            _share_out(points, groups[task, hidden], kit.check_file(task, hidden=hidden))
+    return [check for group in groups.values() for check in group]
+
+
+def _share_out(points: int, checks: list[CheckFunction], path: Path) -> None:
+    """Whole points in proportion to the weights; the largest remainders get what is left."""
+    markers = (check.item.get_closest_marker("weight") for check in checks)
+    weights = [marker.args[0] if marker else 1 for marker in markers]
+    if not points:
+        return
+    if not sum(weights):
+        raise GraderError(f"{path} should hold checks for {points} points")
+    shares = [divmod(points * weight, sum(weights)) for weight in weights]
+    spare = points - sum(whole for whole, _ in shares)
+    for place, i in enumerate(sorted(range(len(checks)), key=lambda i: -shares[i][1])):
+        checks[i].points = int(shares[i][0] + (place < spare))
+
+
+def with_checks(kit: Kit, work: Callable[[list[CheckFunction]], None]) -> None:
+    """Collect the kit's checks, and call `work` with them in place of pytest's own loop."""
+    errors: list[BaseException] = []
+
+    class Loop:
+        def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+            if report.failed:
+                errors.append(GraderError(f"{report.nodeid} is broken:\n{report.longreprtext}"))
+
+        @pytest.hookimpl(tryfirst=True)
+        def pytest_runtestloop(self, session: pytest.Session) -> bool:
+            try:
+                if not errors:
+                    work(describe(kit, session.items))
+            except BaseException as error:  # or pytest would print it and return a number
+                errors.append(error)
+            return True
+
+    if str(kit.checks) not in sys.path:
+        sys.path.append(str(kit.checks))  # for the probes
+    arguments = [*map(str, check_files(kit)), "-c", os.devnull]
+    arguments += ["--rootdir", str(kit.checks), "--noconftest", "--disable-plugin-autoload"]
+    arguments += ["--import-mode=importlib", "-s", "-qq", "--no-summary", "--tb=short"]
+    arguments += [f"-pno:{name}" for name in _NEEDLESS_PLUGINS.split()]
+    status = pytest.main(arguments, plugins=[Fixtures(), Loop()])
+    if errors:
+        raise errors[0]
+    if status not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
+        raise GraderError(f"pytest could not collect the checks in {kit.checks}")

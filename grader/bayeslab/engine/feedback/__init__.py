@@ -1,0 +1,1 @@
+"""A Result in words: for a terminal, a notebook or a student's CI."""

@@ -1,0 +1,126 @@
+"""Where a kit's files lie, and which of its parts are on."""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from bayeslab.engine.errors import UsageError
+from bayeslab.engine.settings import Part, Settings, TaskSettings, read_settings
+
+PACKAGE = Path(__file__).resolve().parents[1]
+KIT_VARIABLE = "BAYESLAB_KIT"
+
+
+def is_release(root: Path) -> bool:
+    """A student release has no solution, and keeps its settings with its checks."""
+    return (root / "checks" / "assignment.toml").is_file()
+
+
+def installed_root() -> Path:
+    """The kit that came with this package: in a wheel, a student release or a checkout."""
+    if (PACKAGE / "kit").is_dir():
+        return PACKAGE / "kit"
+    return PACKAGE.parent if is_release(PACKAGE.parent) else PACKAGE.parent.parent
+
+
+def default_root() -> Path:
+    """Never the working folder, which may be a student's."""
+    named = os.environ.get(KIT_VARIABLE)
+    return Path(named) if named and not is_release(installed_root()) else installed_root()
+
+
+@dataclass(frozen=True)
+class Kit:
+    root: Path
+    settings: Settings
+    parts: dict[str, Part]  # those that are on
+    released: bool  # a student's copy, without the solution and the hidden checks
+
+    @classmethod
+    def open(cls, root: Path | None = None, parts: str | None = None) -> "Kit":
+        """`parts` is a comma-separated list or "all"; by default the settings decide."""
+        root = (root or default_root()).resolve()
+        released = is_release(root)
+        path = root / ("checks" if released else "assignment") / "assignment.toml"
+        if not path.is_file():
+            raise UsageError(f"{root} is not a kit: it has no assignment/assignment.toml")
+        settings = read_settings(path)
+        wanted = [part.strip().lower() for part in (parts.split(",") if parts else settings.parts)]
+        if not wanted or set(wanted) - {*settings.part, "all"}:
+            known = ", ".join(settings.part)
+            raise UsageError(f"`parts` is {wanted}, but the choices are {known} and all")
+        on = {name: part for name, part in settings.part.items() if {name, "all"} & set(wanted)}
+        return cls(root, settings, on, released)
+
+    @property
+    def checks(self) -> Path:
+        return self.root / ("checks" if self.released else "grader/checks")
+
+    @cached_property
+    def tasks(self) -> dict[str, TaskSettings]:
+        return {name: task for part in self.parts.values() for name, task in part.tasks.items()}
+
+    @property
+    def names(self) -> list[str]:
+        """Everything that the student defines."""
+        return list(dict.fromkeys(name for task in self.tasks.values() for name in task.names))
+
+    @property
+    def max_score(self) -> int:
+        return sum(task.points for task in self.tasks.values() if not task.rubric)
+
+    def with_helpers(self, tasks: set[str]) -> list[str]:
+        """These tasks and those that they build on, in the handout's order."""
+        wanted = tasks.union(*(self.tasks[task].builds_on for task in tasks))
+        return [task for task in self.tasks if task in wanted]
+
+    def part_of(self, task_id: str) -> str:
+        return next(name for name, part in self.parts.items() if task_id in part.tasks)
+
+    def check_file(self, task_id: str, *, hidden: bool) -> Path:
+        folder = self.checks / ("hidden" if hidden else "public") / self.part_of(task_id)
+        return folder / f"test_{task_id}.py"
+
+    def points(self, task_id: str, *, hidden: bool) -> int:
+        task = self.tasks[task_id]
+        public = round(task.points * task.public_share)
+        return task.points - public if hidden else public
+
+    def solution(self, part: str) -> str:
+        return (self.root / "solution" / f"{part}.py").read_text("utf-8-sig")
+
+    def starter_notebook(self, part: str) -> Path:
+        """The notebook as it is handed out. It tells the handout's cells from a student's own."""
+        if self.released:
+            return self.checks / "untouched" / f"{part}.json"
+        return self.root / "starter" / f"{part}.ipynb"
+
+    @cached_property
+    def supplied(self) -> str:
+        paths = map(self.starter_notebook, self.parts)
+        notebooks = (json.loads(path.read_bytes()) for path in paths if path.exists())
+        cells = (cell for notebook in notebooks for cell in notebook["cells"])
+        return "".join(f"\n{''.join(c['source'])}\n" for c in cells if c["cell_type"] == "code")
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with anything that can change a result, the grader's own code included."""
+        digest = hashlib.sha256(repr((self.settings, list(self.parts))).encode())
+        files = [
+            (
+                PACKAGE,
+                [path for path in PACKAGE.rglob("*.py") if PACKAGE / "kit" not in path.parents],
+            ),
+            (self.root, self.checks.rglob("*.py")),
+            (self.root, self.root.glob("solution/*.py")),
+            (self.root, self.root.glob("starter/*.ipynb")),
+            (self.root, self.root.glob("grader/mistakes/*.toml")),
+            (self.root, self.root.glob("datasets/*.gz")),
+        ]
+        for base, paths in files:
+            for path in sorted(paths):
+                digest.update(path.relative_to(base).as_posix().encode() + path.read_bytes())
+        return digest.hexdigest()

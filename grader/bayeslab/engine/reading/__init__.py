@@ -1,0 +1,1 @@
+"""What was handed in: which files count, and which of their statements run."""

@@ -1,0 +1,1 @@
+"""Running student code, and the plain data that comes back from it."""

@@ -1,0 +1,30 @@
+"""Users' bytes as text, and users' text made safe to show."""
+
+import re
+
+# Control characters, lone surrogates, and the marks that reorder a line.
+_UNSAFE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\u202a-\u202e\u2066-\u2069]"
+)
+
+
+def recognise(data: bytes) -> tuple[str, str]:
+    """A file's text and encoding, however an editor or a spreadsheet saved it."""
+    from bs4 import UnicodeDammit  # late, so that the warm parent starts sooner
+
+    read = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"])
+    return read.unicode_markup or "", read.original_encoding or "utf-8"
+
+
+def decode(data: bytes) -> str:
+    return recognise(data)[0] if data else ""
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that a terminal would obey or a file could not hold."""
+    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def inert(text: str) -> str:
+    """Text that neither a terminal nor a CI runner takes for a command."""
+    return re.sub(r"(?m)^(\s*):(?=:)", r"\1: ", printable(text)).replace("##[", "## [")

@@ -1,0 +1,57 @@
+"""The wrong and right variants of the solution, from grader/mistakes/PART.toml."""
+
+import msgspec
+
+from bayeslab.engine.errors import UsageError
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.reading.files import Submission
+from bayeslab.engine.result import Mistake
+from bayeslab.engine.settings import Table, read_toml
+
+
+class Edit(Table):
+    edits: list[tuple[str, str]] = []  # old text, which must occur once, and new text
+    code: str = ""  # added at the end, where a definition replaces the solution's
+
+
+class Right(Edit, kw_only=True):
+    id: str
+
+
+class Wrong(Right, kw_only=True):
+    tasks: list[str]  # where it may lose points; the first is where it is recognised
+    title: str
+    lesson: str
+    reread: str
+    also: list[Edit] = []  # other forms of the mistake, which behave differently
+
+    @property
+    def mistake(self) -> Mistake:
+        return Mistake(self.id, self.title, " ".join(self.lesson.split()), self.reread)
+
+
+class Catalogue(Table):
+    wrong: list[Wrong] = []
+    right: list[Right] = []
+
+
+def read_catalogue(kit: Kit, part: str) -> Catalogue:
+    path = kit.root / "grader" / "mistakes" / f"{part}.toml"
+    try:
+        catalogue = msgspec.convert(read_toml(path) if path.exists() else {}, Catalogue)
+    except msgspec.ValidationError as error:
+        raise UsageError(f"{path}: {error}") from None
+    for wrong in catalogue.wrong:
+        if not wrong.tasks or set(wrong.tasks) - set(kit.parts[part].tasks):
+            raise UsageError(f"{path}: {wrong.id}: `tasks` must name tasks of {part}")
+    return catalogue
+
+
+def apply(kit: Kit, part: str, name: str, edit: Edit) -> Submission:
+    """The part's solution with an edit made."""
+    source = kit.solution(part)
+    for old, new in edit.edits:
+        if (times := source.count(old)) != 1:
+            raise UsageError(f"{name}: solution/{part}.py holds {old!r} {times} times, not once")
+        source = source.replace(old, new)
+    return Submission(name, {f"{part}.py": f"{source}\n\n{edit.code}".encode()})

@@ -1,1 +1,0 @@
-"""From a submission and the checks to a result."""

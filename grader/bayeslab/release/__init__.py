@@ -1,1 +1,0 @@
-"""What is handed out to students or uploaded to a platform."""

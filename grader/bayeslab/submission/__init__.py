@@ -1,1 +1,0 @@
-"""From the files that a student handed in to the statements that must run."""

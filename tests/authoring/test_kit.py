@@ -1,0 +1,217 @@
+"""The homework itself, and an instructor's edits to it."""
+
+import csv
+import doctest
+import io
+import json
+import re
+import runpy
+from fractions import Fraction
+from math import log, prod
+
+import pytest
+
+from bayeslab import corpora
+from bayeslab.authoring.own_corpus import read_corpus
+from bayeslab.authoring.starter import derived_files
+from bayeslab.engine.errors import UsageError
+from bayeslab.engine.kit import Kit
+from support import ROOT, UNCONFINED, bayeslab, edit, write
+
+KIT = Kit.open(ROOT, "all")
+CHAPTER = (ROOT / "assignment/core.md").read_text("utf-8")
+Classifier = runpy.run_path(str(ROOT / "solution/core.py"))["NaiveBayesClassifier"]
+
+
+def test_the_starter_is_not_stale():
+    files = derived_files(KIT)
+    assert {name: (ROOT / name).read_text("utf-8") for name in files} == files
+    assert {f"starter/{path.name}" for path in ROOT.glob("starter/*.*")} <= files.keys()
+
+
+@pytest.mark.parametrize("part", KIT.parts)
+def test_the_stubs_import_and_the_docstrings_are_true(part):
+    runpy.run_path(str(ROOT / f"starter/{part}.py"))
+    names = runpy.run_path(str(ROOT / f"solution/{part}.py"))
+    text = re.sub(r'(?m)^ *"""$', "", KIT.solution(part))
+    outcome = doctest.DocTestRunner().run(
+        doctest.DocTestParser().get_doctest(text, names, part, None, 0)
+    )
+    assert outcome.attempted and not outcome.failed
+
+
+def test_the_tokenizer():
+    assert doctest.testmod(corpora) == (0, 1)
+
+
+def table(section, width):
+    text = CHAPTER.split(f"## {section}\n")[1].split("\n## ")[0]
+    rows = [line.strip(" |").split(" | ") for line in text.splitlines() if line.strip()[:2] == "| "]
+    return [row for row in rows if len(row) == width][1:]
+
+
+def test_the_chapters_worked_example():
+    training = table("A worked example", 2)
+    model = Classifier().fit([text.split() for _, text in training], [c for c, _ in training])
+    (scores,) = model.log_scores([["predictable", "with", "no", "fun"]])
+    products = {}
+    for label, *factors, product, score in table("A worked example", 7):
+        products[label] = prod(map(Fraction, factors))
+        assert products[label] == Fraction(product)
+        assert f"{log(products[label]):.4f}" == score == f"{scores[label]:.4f}"
+    assert f"= {float(products['neg'] / sum(products.values())):.4f}" in CHAPTER
+
+
+def test_the_chapters_count_table():
+    training, rows = table("Binary Naive Bayes", 3), table("Binary Naive Bayes", 5)
+    data = [text.split() for _, text, _ in training], [label for label, _, _ in training]
+    plain, binary = (Classifier(binary=b).fit(*data).count_table() for b in (False, True))
+    columns = plain["pos"], plain["neg"], binary["pos"], binary["neg"]
+    assert rows == [[n[5:], *(f"{c[n]:g}" for c in columns)] for n in sorted(plain["pos"])]
+
+
+def test_the_chapters_figures_on_the_reviews():
+    right = {}
+    for binary in (False, True):
+        model = Classifier(binary=binary).fit(*corpora.movie_reviews("train"))
+        for split in ("dev", "test"):
+            documents, labels = corpora.movie_reviews(split)
+            right[binary, split] = sum(map(str.__eq__, model.predict(documents), labels))
+    assert list(right.values()) == [150, 166, 158, 175]
+    assert f"{right[False, 'dev']} and {right[True, 'dev']}" in CHAPTER
+    assert (
+        f"{right[False, 'test']} of 200" in CHAPTER
+        and f"{len(model.vocab):,} word types" in CHAPTER
+    )
+
+
+def test_adding_a_task_as_the_docs_say(own_kit):
+    (own_kit / "grader/mistakes/core.toml").write_text("")
+    guide = (ROOT / "docs/editing.md").read_text("utf-8")
+    for path, text in re.findall(r"(?s)```\w+\n(?:#|<!--) (\S+)[^\n]*\n(.*?)```", guide):
+        with (own_kit / path).open("a", encoding="utf-8") as file:
+            file.write(f"\n\n{text}")
+    assert "starter/core.py is stale" in bayeslab("verify", "--kit", own_kit, status=1).stdout
+    bayeslab("starter", "--kit", own_kit)
+    assert "105/105" in bayeslab("verify", "--kit", own_kit).stdout
+
+
+def test_a_check_can_use_all_of_pytest(own_kit):
+    source = """
+import pytest
+
+@pytest.fixture
+def rng():
+    return "own"
+
+def test_request(student, request):
+    student.agrees("word_features", [request.node.name], expected={"WORD_test_request": 1})
+
+def test_own_fixture(student, rng):
+    student.agrees("word_features", [rng], expected={"WORD_own": 1})
+
+@pytest.mark.parametrize("token", "ab")
+def test_parameters(student, token):
+    student.agrees("word_features", [token])
+"""
+    write(own_kit, {"grader/checks/public/core/test_word_features.py": source})
+    assert "100/100" in bayeslab("grade", own_kit / "solution/core.py", "--kit", own_kit).stdout
+
+
+def test_verify_objects(own_kit):
+    words = 'title = "t"\nlesson = "l"\nreread = "Bag of words"'
+    catalogue = f"""
+[[wrong]]\nid = "harmless"\ntasks = ["word_features"]\n{words}\ncode = "x = 1"
+[[wrong]]\nid = "wider"\ntasks = ["classifier"]\n{words}\nedits = [["[max(", "[min("]]
+[[right]]\nid = "broken"\ncode = "create_vocab = len"
+[[right]]\nid = "outdated"\nedits = [["no such text", ""]]
+"""
+    (own_kit / "grader/mistakes/core.toml").write_text(catalogue)
+    said = bayeslab("verify", "--kit", own_kit, status=1).stdout
+    for objection in ("harmless: loses no", "wider: also loses", "broken: fails", "0 times"):
+        assert objection in said
+
+
+def test_written_answers_wait_for_marks(tmp_path):
+    ((question, task),) = [item for item in KIT.parts["bpe"].tasks.items() if item[1].rubric]
+    answer = f"{KIT.solution('bpe')}\n{task.names[0]} = 'Because <b>so</b>.'"
+    write(tmp_path, {"class/ana.py": answer, "class/bo.py": answer})
+    write(tmp_path, {"out/overrides.csv": f"student,question,score\nana,{question},2"})
+    said = bayeslab(
+        "grade-class", "class", "--out", "out", "--parts", "bpe", *UNCONFINED, cwd=tmp_path
+    )
+    ana, bo = (json.loads((tmp_path / f"out/results/{n}.json").read_text()) for n in ("ana", "bo"))
+    assert (ana["score"], ana["max_score"]) == (102, 100 + task.points)
+    assert (bo["score"], bo["max_score"]) == (100, 100) and "1 await marks" in said.stdout
+    page = (tmp_path / f"out/questions/{question}.html").read_text("utf-8")
+    assert page.count("Because &lt;b&gt;so") == 2 and "Model answer" in page
+    assert "Model answer" not in (tmp_path / "out/feedback/bo.html").read_text("utf-8")
+
+
+TEXTS = [
+    (label, f'Text {i}, "on" {label}: {" ".join(document[:40])}')
+    for i, document in enumerate(corpora.movie_reviews("dev")[0][:45])
+    for label in [("sport", "news", "arts")[i % 3]]
+]
+
+
+def as_table(separator, *above):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows([*above, *TEXTS])
+    return text.getvalue()
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {f"corpus/{label}/{i}.txt": text for i, (label, text) in enumerate(TEXTS)},
+        {f"corpus/{'test' if i % 5 else 'train'}/{c}/{i}.txt": t for i, (c, t) in enumerate(TEXTS)},
+        {"corpus": as_table(";", ["My corpus"], [], ["Label", "TEXT"]).encode("utf-16")},
+        {"corpus": as_table("\t")},
+        {"corpus": as_table(",")},
+        {"corpus": "\n\n".join(f"{label} {text}" for label, text in reversed(TEXTS))},
+    ],
+    ids=["folders", "split folders", "titled table", "bare tsv", "bare csv", "lines"],
+)
+def test_every_form_of_a_corpus_reads_alike(tmp_path, files):
+    write(tmp_path, {"clean.csv": as_table(",", ["label", "text"]), **files})
+    documents = read_corpus(tmp_path / "clean.csv")
+    assert len(documents) == 45 and read_corpus(tmp_path / "corpus") == documents
+
+
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [
+        ({"c": as_table(",", ["label", "text"], ["sprot", "oops"])}, "`sprot` has 1 texts"),
+        ({"c": as_table(",", ["v1", "v2"])}, "If it is a heading"),
+        ({"c": 'label\ttext\na\t"Yes\nb\tno\na\tquite"\nb\tx'}, "line 2: a quotation mark"),
+        ({"c": "label,text\n" + "a,\nb,\n" * 20}, "0 labels"),
+        ({"c/a/1.docx": b"PK\3\4\x14\0"}, "not plain text"),
+    ],
+)
+def test_the_fault_in_a_corpus_is_named(tmp_path, files, said):
+    with pytest.raises(UsageError, match=said):
+        read_corpus(write(tmp_path, files) / "c")
+
+
+def test_a_slip_in_the_settings_is_not_blamed_on_confinement(own_kit, tmp_path):
+    settings = own_kit / "assignment/assignment.toml"
+    edit(settings, "for _ in range(8)", "for _ in rnage(8)")
+    write(tmp_path, {"hw.py": f"{KIT.solution('core')}# mine"})
+    done = bayeslab("grade", tmp_path / "hw.py", "--kit", own_kit, *UNCONFINED)
+    assert "100/100" in done.stdout and "`warm_up`" in done.stderr
+    edit(settings, '["movie_reviews"]', '["movie_review"]')
+    done = bayeslab("release", "student", "--out", tmp_path / "hw", "--kit", own_kit, status=2)
+    assert "`corpora`" in done.stderr
+
+
+def test_every_part_works_on_an_own_corpus(tmp_path):
+    bayeslab("init", kit := tmp_path / "kit")
+    write(tmp_path, {"c.csv": as_table(",", ["label", "text"])})
+    bayeslab("corpus", tmp_path / "c.csv", "--kit", kit)
+    said = bayeslab("grade", kit / "solution", "--kit", kit, "--parts", "all").stdout
+    assert f"{KIT.max_score}/{KIT.max_score}" in said and "of 3 test reviews" in said
+    edit(kit / "solution/core.py", "alpha=self.alpha", "alpha=self.alpha, fit_prior=False")
+    assert (
+        "the solution fails" in bayeslab("grade", kit / "solution", "--kit", kit, status=3).stderr
+    )
