@@ -1,5 +1,6 @@
 import csv
 import io
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -68,7 +69,9 @@ BOOKS = {
 def filled(tmp_path, text, lms="canvas", ids=("4821",), score=85, encoding="utf-8", **options):
     (tmp_path / "book.csv").write_bytes(text.encode(encoding))
     book = read_gradebook(tmp_path / "book.csv")
-    download = Download(lms, [Work("Mira Veld", list(ids), [], student="Mira", key="m")], [])
+    download = Download(
+        lms, [Work("Mira Veld", list(ids), [], lms=lms, student="Mira", key="m")], []
+    )
     column = book.choose(options.get("column"), "")
     ours, overwrite = options.get("ours", {}), options.get("overwrite", False)
     return fill(book, column, download, {"m": (score, 100)}, ours, overwrite)
@@ -195,7 +198,8 @@ def test_ids_of_different_systems_are_not_confused(tmp_path):
     text = "Student,ID,SIS User ID,HW (5)\nPoints Possible,,,10.00\nBo,42,7,\nMira Veld,43,8,\n"
     (tmp_path / "book.csv").write_text(text)
     works = [Work("Mira Veld", ["42"], [], key="namesake"), Work("Bo B", ["7"], [], key="bo")]
-    matcher = Matcher(read_gradebook(tmp_path / "book.csv"), Download("gradescope", works, []))
+    works = [replace(work, lms="gradescope") for work in works]
+    matcher = Matcher(read_gradebook(tmp_path / "book.csv"), works)
     assert [[p.name for p in matcher.candidates(work)] for work in works] == [[], ["Bo"]]
 
 
@@ -203,7 +207,8 @@ def test_an_id_and_a_name_are_weighed_together(tmp_path):
     text = "Student,ID,SIS User ID,HW (5)\nBo,42,7,\nCy,43,8,\nDi,44,9,\nEd,45,10,\n"
     (tmp_path / "book.csv").write_text(text)
     works = [Work("Bo", ["7"], []), Work("Cy", ["cy@example.org"], []), Work("Di", ["10"], [])]
-    matcher = Matcher(read_gradebook(tmp_path / "book.csv"), Download("gradescope", works, []))
+    works = [replace(work, lms="gradescope") for work in works]
+    matcher = Matcher(read_gradebook(tmp_path / "book.csv"), works)
     found = [[person.name for person in matcher.candidates(work)] for work in works]
     assert found == [["Bo"], ["Cy"], ["Ed", "Di"]]
 

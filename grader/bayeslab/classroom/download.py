@@ -8,19 +8,19 @@ import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bayeslab.classroom import names
+from bayeslab.classroom.lms.work import HandIn as HandIn
+from bayeslab.classroom.lms.work import Work as Work
 from bayeslab.classroom.names import Label
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.reading.files import (
     Entry,
-    Submission,
     folder_entries,
     is_clutter,
     member_name,
-    read_entries,
     require_readable,
     zip_entries,
 )
@@ -31,24 +31,6 @@ RECORDS, OVERRIDES = "instructor-only", "overrides.csv"  # in each folder of res
 _RUNNABLE = re.compile(r"\.(py|ipynb|zip)(\.\w+)?$", re.I)
 _GRADESCOPE_LIST = "submission_metadata.yml"
 _MAX_LIST_BYTES = 500 * 2**20
-
-
-@dataclass
-class Work:
-    name: str
-    ids: list[str]  # what a gradebook may know the student by; the first is the LMS's own
-    entries: list[Entry]
-    submitted: str = ""
-    late: bool = False
-    route: str = ""
-    notes: list[str] = field(default_factory=list)
-    flags: list[str] = field(default_factory=list)
-    student: str = ""  # the name, made unique
-    key: str = ""  # the same, safe as a file name
-    formerly: list["Work"] = field(default_factory=list)  # in earlier runs, under other keys
-
-    def read(self) -> Submission:
-        return read_entries(self.student, self.entries)
 
 
 @dataclass
@@ -86,9 +68,25 @@ def read_download(path: Path, out: Path, known_ids: Collection[str] = ()) -> Dow
     if not download.works:
         raise UsageError(f"{path} holds no student's work")
     download.unassigned = [printable(name) for name in download.unassigned]
+    for work in download.works:
+        work.lms = download.lms
     _make_unique(download.works)
     download.works.sort(key=lambda work: (work.student.casefold(), work.key))
     return download
+
+
+def read_added(folder: Path) -> Download:
+    """Work that came another way: an entry per student, named by a name or an id."""
+    groups: dict[str, list[tuple[Label, Entry]]] = defaultdict(list)
+    unassigned = []
+    for entry in folder_entries(folder) if folder.is_dir() else ():
+        if label := names.folder(entry.path, ()):
+            groups[label.name].append((label, entry))
+        else:
+            unassigned.append(printable(entry.path))
+    works = [_work(files) for files in groups.values()]
+    _make_unique(works)
+    return Download("folder", works, unassigned)
 
 
 def _is_zip(folder: Path, entry: Entry) -> bool:

@@ -1,20 +1,30 @@
 """Putting scores into a gradebook, without a guess and without touching another's entry."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from bayeslab.classroom.download import Download
+from bayeslab.classroom.download import Download, HandIn
 from bayeslab.classroom.gradebook import Column, Gradebook, Person
-from bayeslab.classroom.matching import Matcher
+from bayeslab.classroom.matching import match
 from bayeslab.tables import Row, number
 
 _NO_GRADE = re.compile(r"-?|needs (grading|marking)|in progress", re.I)
 
 
+class Grade(NamedTuple):
+    work: HandIn
+    score: float | None
+    out_of: float
+    withheld: str = "the grader broke"  # why there is no score
+
+
 @dataclass
 class Filled:
     data: bytes = b""
+    files: dict[str, bytes] = field(default_factory=dict)  # what to write, by name
     entered: int = 0
     problems: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
@@ -27,11 +37,20 @@ def fill(
     ours: dict[str, list[float]],
     overwrite: bool,
 ) -> Filled:
-    """`scores` and their maxima go by key. `ours` has what earlier runs entered, and grows."""
+    grades = [Grade(work, *scores[work.key]) for work in download.works]
+    return fill_gradebook(book, column, grades, ours, overwrite)
+
+
+def fill_gradebook(
+    book: Gradebook,
+    column: Column,
+    grades: Sequence[Grade],
+    ours: dict[str, list[float]],
+    overwrite: bool,
+) -> Filled:
+    """`ours` has what earlier runs entered, and grows."""
     filled, points, mark = Filled(), book.points(column), book.decimal_mark
-    matcher = Matcher(book, download)
-    matches = [(work, matcher.team(work), matcher.candidates(work)) for work in download.works]
-    claims = Counter(person.row.line for _, team, people in matches for person in team or people)
+    matches = match(book, [grade.work for grade in grades])
     values: list[tuple[Row, str]] = []
 
     def enter(student: str, person: Person, value: float) -> None:
@@ -53,14 +72,11 @@ def fill(
             earlier[:] = [*(other for other in earlier if other != value), value]
         filled.entered += 1
 
-    for work, team, people in matches:
-        people, (score, most) = team or people, scores[work.key]
-        if not people:
-            filled.problems["In the download but not in the gradebook"].append(work.student)
-        elif (people[1:] and not team) or any(claims[person.row.line] > 1 for person in people):
-            filled.problems["Not entered: a namesake or another id fits too"].append(work.student)
+    for work, score, most, withheld in grades:
+        if not (people := matches.people.get(work.key)):
+            filled.problems[matches.unmatched[work.key]].append(work.student)
         elif score is None:
-            filled.problems["Not entered: the grader broke"].append(work.student)
+            filled.problems[f"Not entered: {withheld}"].append(work.student)
         elif any(person.locked for person in people):
             filled.problems["Not entered: locked in the LMS"].append(work.student)
         else:
@@ -70,9 +86,7 @@ def fill(
                 value = points
             for person in people:
                 enter(work.student, person, value)
-    for person in book.people:
-        if claims[person.row.line]:
-            continue
+    for person in matches.without_work:
         earlier = ours.get(_entry(book, column, person))
         # In an export from before the last upload, Canvas would take this blank to erase it.
         if book.lms == "canvas" and earlier and not person.row.cell(column.place):
@@ -81,6 +95,7 @@ def fill(
         else:
             filled.problems["In the gradebook but not in the download"].append(person.name)
     filled.data = book.table.with_cells(column.place, values)
+    filled.files = {"gradebook.csv": filled.data}
     return filled
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,6 +37,8 @@ class Person(NamedTuple):
     ids: list[str]  # those that other systems may know too
     group: str
     locked: bool
+    submitted_at: datetime | None = None  # Moodle tells these here, and not in the download
+    late: bool = False
 
 
 @dataclass

@@ -2,35 +2,67 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from bayeslab.classroom.download import Download, Work
+from bayeslab.classroom.download import HandIn
 from bayeslab.classroom.gradebook import Gradebook, Person
+from bayeslab.engine.storage import file_name
 from bayeslab.tables import plain_id, simplified
 
 _OWN_IDS = ("canvas", "moodle", "brightspace")  # their downloads' ids mean nothing elsewhere
 _COPY = re.compile(r" ?\(\d\)$")  # a resubmission or a namesake
 
 
+@dataclass
+class Matches:
+    people: dict[str, list[Person]]  # by a work's key, where it is certain; a team has several
+    unmatched: dict[str, str]  # by the key of every other work, why not
+    without_work: list[Person]
+
+
+def match(book: Gradebook, works: Sequence[HandIn]) -> Matches:
+    matcher, matches = Matcher(book, works), Matches({}, {}, [])
+    found = [(work, matcher.team(work), matcher.candidates(work)) for work in works]
+    claims = Counter(person.row.line for _, team, people in found for person in team or people)
+    for work, team, people in found:
+        people = team or people
+        if not people:
+            matches.unmatched[work.key] = "In the download but not in the gradebook"
+        elif (people[1:] and not team) or any(claims[person.row.line] > 1 for person in people):
+            matches.unmatched[work.key] = "Not entered: a namesake or another id fits too"
+        else:
+            matches.people[work.key] = people
+    matches.without_work = [person for person in book.people if not claims[person.row.line]]
+    return matches
+
+
+def hand_in_for(book: Gradebook, person: Person) -> HandIn:
+    """Stands for someone who is in no download, so that they can be listed and given a grade."""
+    ids = [known for known in (person.own_id, *person.ids) if known]
+    key = file_name(" ".join([person.name[:40], *ids[:1]]))
+    return HandIn(person.name, ids, lms=book.lms, student=person.name, key=key)
+
+
 class Matcher:
-    def __init__(self, book: Gradebook, download: Download) -> None:
+    def __init__(self, book: Gradebook, works: Sequence[HandIn]) -> None:
         self.book = book
-        self.download = download
         self.index: dict[tuple[str, str], dict[int, Person]] = defaultdict(dict)
         for person in book.people:
             keys = [("own", plain_id(person.own_id)), ("team", simplified(person.group))]
             keys += [("id", plain_id(known)) for known in person.ids]
             for key in [*keys, *(("name", spelling) for spelling in _spellings(person.name))]:
                 self.index[key][person.row.line] = person
-        ids = (known for work in download.works for known in self._ids(work))
+        ids = (known for work in works for known in self._ids(work))
         self.shared_kinds = _kinds([known for known in ids if self._find("id", [known])])
 
-    def team(self, work: Work) -> list[Person]:
+    def team(self, work: HandIn) -> list[Person]:
         """The members, if this is a Moodle team's work."""
-        return self._find("team", [simplified(work.name)]) if self.download.lms == "moodle" else []
+        return self._find("team", [simplified(work.name)]) if work.lms == "moodle" else []
 
-    def candidates(self, work: Work) -> list[Person]:
-        lms = self.download.lms
+    def candidates(self, work: HandIn) -> list[Person]:
+        lms = work.lms
         if self.book.lms == lms != "brightspace":
             people = self._find("own", [plain_id(work.ids[0])])
             # Moodle numbers teams as it does participants, so the name must fit too.
@@ -47,10 +79,10 @@ class Matcher:
         telling = self.shared_kinds & _kinds(self._ids(work))
         return [person for person in by_name if not telling & _kinds(person.ids)]
 
-    def _ids(self, work: Work) -> list[str]:
-        return [plain_id(known) for known in work.ids[self.download.lms in _OWN_IDS :]]
+    def _ids(self, work: HandIn) -> list[str]:
+        return [plain_id(known) for known in work.ids[work.lms in _OWN_IDS :]]
 
-    def _by_name(self, work: Work) -> list[Person]:
+    def _by_name(self, work: HandIn) -> list[Person]:
         return self._find("name", _spellings(_COPY.sub("", work.name)))
 
     def _find(self, kind: str, texts: list[str]) -> list[Person]:
