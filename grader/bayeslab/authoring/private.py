@@ -7,6 +7,7 @@ from importlib import metadata
 from msgspec import toml
 from msgspec.structs import replace
 
+from bayeslab import __version__
 from bayeslab.authoring.bundle import Files, from_templates, matching
 from bayeslab.engine.kit import PACKAGE, Kit, installed_root
 
@@ -17,6 +18,8 @@ _SETTINGS = "assignment/assignment.toml"
 def editable(kit: Kit) -> Files:
     files = matching(kit.root, _KIT.split())
     seed = b"seed = %d" % (10**14 + secrets.randbelow(9 * 10**14))
+    version = b'\\g<0>\nversion = "%s"' % __version__.encode()
+    files[_SETTINGS] = re.sub(rb"(?m)^format = \d+", version, files[_SETTINGS])
     files[_SETTINGS] = re.sub(rb"(?m)^seed *= *[-+\w]+", seed, files[_SETTINGS])
     return files
 

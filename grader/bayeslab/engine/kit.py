@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from bayeslab.engine.errors import UsageError
-from bayeslab.engine.settings import Part, Settings, TaskSettings, read_settings
+from bayeslab.engine.settings import Course, Part, Settings, TaskSettings, read_settings
 
 PACKAGE = Path(__file__).resolve().parents[1]
 KIT_VARIABLE = "BAYESLAB_KIT"
+UNFINISHED_MERGE = "upgrade/unfinished.json"  # exists only while `upgrade --homework` writes
 
 
 def is_release(root: Path) -> bool:
@@ -35,8 +38,8 @@ def default_root() -> Path:
 @dataclass(frozen=True)
 class Kit:
     root: Path
-    settings: Settings
-    parts: dict[str, Part]  # those that are on
+    settings: Settings  # as written, with every part and task
+    parts: dict[str, Part]  # those that are on, without the tasks that are off
     released: bool  # a student's copy, without the solution and the hidden checks
 
     @classmethod
@@ -47,12 +50,22 @@ class Kit:
         path = root / ("checks" if released else "assignment") / "assignment.toml"
         if not path.is_file():
             raise UsageError(f"{root} is not a kit: it has no assignment/assignment.toml")
+        if (root / UNFINISHED_MERGE).exists():
+            raise UsageError(
+                f"{root} is half upgraded: run `bayeslab upgrade --homework --kit {root}` again"
+            )
         settings = read_settings(path)
         wanted = [part.strip().lower() for part in (parts.split(",") if parts else settings.parts)]
         if not wanted or set(wanted) - {*settings.part, "all"}:
             known = ", ".join(settings.part)
             raise UsageError(f"`parts` is {wanted}, but the choices are {known} and all")
-        on = {name: part for name, part in settings.part.items() if {name, "all"} & set(wanted)}
+        on = {
+            name: _without(settings.off, part)
+            for name, part in settings.part.items()
+            if {name, "all"} & set(wanted) and part.tasks.keys() - settings.off
+        }
+        if not on:
+            raise UsageError(f"{path}: no task of {', '.join(wanted)} is on")
         return cls(root, settings, on, released)
 
     @property
@@ -62,6 +75,12 @@ class Kit:
     @cached_property
     def tasks(self) -> dict[str, TaskSettings]:
         return {name: task for part in self.parts.values() for name, task in part.tasks.items()}
+
+    @cached_property
+    def off_tasks(self) -> dict[str, TaskSettings]:
+        """The tasks that `off` takes out of the parts that are on."""
+        written = (item for part in self.parts for item in self.settings.part[part].tasks.items())
+        return {name: task for name, task in written if name not in self.tasks}
 
     @property
     def names(self) -> list[str]:
@@ -108,7 +127,11 @@ class Kit:
     @cached_property
     def fingerprint(self) -> str:
         """Changes with anything that can change a result, the grader's own code included."""
-        digest = hashlib.sha256(repr((self.settings, list(self.parts))).encode())
+        # Rubrics, the deadline and the late policy act on results later, and change none.
+        settings = replace(self.settings, course=Course(), late=None, version="", part={})
+        parts = {name: replace(part, tasks={}) for name, part in self.parts.items()}
+        tasks = {name: replace(t, rubric=t.rubric and "written") for name, t in self.tasks.items()}
+        digest = hashlib.sha256(repr((settings, parts, tasks)).encode())
         files = [
             (
                 PACKAGE,
@@ -118,9 +141,18 @@ class Kit:
             (self.root, self.root.glob("solution/*.py")),
             (self.root, self.root.glob("starter/*.ipynb")),
             (self.root, self.root.glob("grader/mistakes/*.toml")),
-            (self.root, self.root.glob("datasets/*.gz")),
+            (self.root, filter(Path.is_file, self.root.glob("datasets/**/*"))),
         ]
         for base, paths in files:
             for path in sorted(paths):
                 digest.update(path.relative_to(base).as_posix().encode() + path.read_bytes())
         return digest.hexdigest()
+
+
+def _without(off: list[str], part: Part) -> Part:
+    tasks = {
+        name: replace(task, builds_on=[other for other in task.builds_on if other not in off])
+        for name, task in part.tasks.items()
+        if name not in off
+    }
+    return replace(part, tasks=tasks)

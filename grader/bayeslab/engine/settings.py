@@ -1,19 +1,24 @@
 """The shape of assignment.toml."""
 
+import re
 import tomllib
+from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 
 from bayeslab.engine.errors import UsageError
 
+FORMAT = 2  # of a kit. It goes up when a kit needs `bayeslab upgrade` to work with this engine
+
+Percent = Annotated[float, Meta(ge=0, le=100)]
 Seconds = Annotated[float, Meta(gt=0)]
 Megabytes = Annotated[int, Meta(gt=0)]
 
 
-class Table(Struct, forbid_unknown_fields=True, kw_only=True):
+class Table(Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
     """A table in which a misspelt key is an error."""
 
 
@@ -26,29 +31,56 @@ class Limits(Table):
     output_mb: Megabytes = 256
 
 
+class Course(Table):
+    name: str = ""
+    due: datetime | None = None  # as in `due = 2027-03-05T23:59:00`, with or without an offset
+
+
+class Late(Table):
+    """The share of a grade that late work loses."""
+
+    percent_per_day: Percent  # for each day begun
+    grace_minutes: Annotated[float, Meta(ge=0)] = 0
+    max_percent: Percent = 100
+
+
+class RubricItem(Table):
+    """One thing that a marker ticks. A tick names the item's key, so its points can change."""
+
+    points: float  # may be negative. The ticks' sum is held between 0 and the question's points
+    text: str
+
+
 class TaskSettings(Table):
     title: str
     points: Annotated[int, Meta(ge=0)]
     names: Annotated[list[str], Meta(min_length=1)]  # what the student defines
     public_share: Annotated[float, Meta(ge=0, le=1)] = 0.4
     builds_on: list[str] = []  # earlier tasks whose functions this one calls
-    rubric: str = ""  # makes it a written question, marked by a person
+    methods: list[str] = []  # of a class that tasks share: those that go if this task is off
+    rubric: str | dict[str, RubricItem] = ""  # makes it a written question, marked by a person
 
 
 class Part(Table):
     title: str
     tasks: dict[str, TaskSettings]
     corpora: list[str] = []
+    files: list[str] = []  # other files of datasets/ that go out with the part, as patterns
     warm_up: str = ""  # imports and other code that run once for the class, not per student
     forbids: list[str] = []  # packages that this part's code must not call
 
 
 class Settings(Table, kw_only=True):
-    format: Literal[1] = 1
+    format: int
+    version: str = ""  # of the bayeslab that made the kit, or last upgraded it
     title: str
     parts: list[str]
+    off: list[str] = []  # tasks, and checks such as "word_features.hidden.generated"
     seed: int
     packages: list[str]
+    tolerance_is_absolute: bool = False  # a check's `tolerance` also serves as its `absolute`
+    course: Course = msgspec.field(default_factory=Course)
+    late: Late | None = None
     limits: Limits = msgspec.field(default_factory=Limits)
     part: dict[str, Part]
 
@@ -62,6 +94,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def read_settings(path: Path) -> Settings:
     table = read_toml(path)
+    _require_format(table.get("format", 1), path.parents[1])
     try:
         settings = msgspec.convert(table, Settings)
     except msgspec.ValidationError as error:
@@ -74,7 +107,26 @@ def read_settings(path: Path) -> Settings:
             if unknown := sorted(set(task.builds_on) - earlier):
                 raise UsageError(f"{path}: {task_id}.builds_on: no earlier task `{unknown[0]}`")
             earlier.add(task_id)
+    for name in settings.off:
+        if not (match := re.fullmatch(r"(\w+)(\.(public|hidden)\..+)?", name)) or (
+            match[1] not in earlier
+        ):
+            raise UsageError(
+                f"{path}: `off` names `{name}`, which is neither a task nor a check of one, "
+                "such as TASK.hidden.NAME for test_NAME"
+            )
+    if settings.late and not settings.course.due:
+        raise UsageError(f"{path}: [late] needs a deadline: set `due` under [course]")
     return settings
+
+
+def _require_format(found: object, root: Path) -> None:
+    if found == 1:
+        raise UsageError(
+            f"{root} was made by an older bayeslab: run `bayeslab upgrade --kit {root}`"
+        )
+    if found != FORMAT:
+        raise UsageError(f"{root} has format {found}, so it needs a newer bayeslab than this one")
 
 
 def _locate(table: dict[str, Any]) -> str | None:
