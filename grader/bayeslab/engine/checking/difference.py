@@ -8,6 +8,7 @@ from typing import Any
 from bayeslab.engine.running.wire import Sparse
 
 TOLERANCE = 1e-5  # float32 passes, and a denominator that is off by one does not
+ROUNDING_RESIDUE = 1e-12  # what may be left where 0 is right: 0.1 + 0.2 - 0.3 gives 5.6e-17
 
 
 class _Short(reprlib.Repr):
@@ -44,24 +45,36 @@ def show(value: Any) -> str:
     return text if len(text) <= 600 else f"{text[:597]}..."
 
 
-def difference(expected: Any, got: Any, tolerance: float = TOLERANCE, at: str = "") -> str | None:
-    """The first place where `got` is not as expected. Whole numbers must match exactly."""
+def difference(
+    expected: Any, got: Any, tolerance: float = TOLERANCE, absolute: float = 0.0, at: str = ""
+) -> str | None:
+    """The first place where `got` is not as expected. Whole numbers must match exactly.
+
+    A float may be off by `tolerance` times its size, or by `absolute`, whichever is more.
+
+    >>> difference({"p": 2e-6}, {"p": 0.0})
+    "at ['p']: expected 2e-06, got 0.0"
+    >>> difference({"p": 2e-6}, {"p": 0.0}, absolute=1e-5) is None
+    True
+    """
     if expected == got:
         return None
     here = f"at {at}: " if at else ""
     match expected, got:
         case float(), int() | float():
-            both_nan = math.isnan(expected) and math.isnan(got)
-            if both_nan or math.isclose(expected, got, rel_tol=tolerance, abs_tol=tolerance):
+            if _close(expected, got, tolerance, absolute):
                 return None
+            if show(expected) == show(float(got)):  # they part after the digits that `show` gives
+                return f"{here}expected {expected!r}, got {got!r}"
         case dict(), dict():
-            return _in_keys(expected, got, here) or _in_items(expected, got, tolerance, at)
+            in_keys = _in_keys(expected, got, here)
+            return in_keys or _in_items(expected, got, tolerance, absolute, at)
         case set(), set() | list() | tuple() if all(map(_hashable, got)):
             return _in_keys(expected, set(got), here)
         case list() | tuple(), list() | tuple():
             if len(expected) != len(got):
                 return f"{here}expected {len(expected)} items, got {len(got)}"
-            return _in_items(dict(enumerate(expected)), got, tolerance, at)
+            return _in_items(dict(enumerate(expected)), got, tolerance, absolute, at)
         case Sparse(), Sparse():
             return _in_matrix(expected, got, tolerance, here)
         case Sparse(), list():
@@ -73,6 +86,14 @@ def difference(expected: Any, got: Any, tolerance: float = TOLERANCE, at: str = 
             here += f"from character {start}: "
             expected, got = expected[start : start + 20], got[start : start + 20]
     return f"{here}expected {show(expected)}, got {show(got)}"
+
+
+def _close(expected: float, got: float, tolerance: float, absolute: float) -> bool:
+    if math.isnan(expected):
+        return math.isnan(got)
+    if expected == 0:
+        absolute = max(absolute, ROUNDING_RESIDUE)
+    return math.isclose(expected, got, rel_tol=tolerance, abs_tol=absolute)
 
 
 def _hashable(value: Any) -> bool:
@@ -89,10 +110,12 @@ def _in_keys(expected: Any, got: Any, here: str) -> str | None:
     return here + ", and ".join(found) if found else None
 
 
-def _in_items(expected: dict[Any, Any], got: Any, tolerance: float, at: str) -> str | None:
+def _in_items(
+    expected: dict[Any, Any], got: Any, tolerance: float, absolute: float, at: str
+) -> str | None:
     for key, value in expected.items():
         if value != got[key] and (
-            found := difference(value, got[key], tolerance, f"{at}[{key!r}]")
+            found := difference(value, got[key], tolerance, absolute, f"{at}[{key!r}]")
         ):
             return found
     return None
@@ -103,7 +126,8 @@ def _in_matrix(expected: Sparse, got: Sparse, tolerance: float, here: str) -> st
         return f"{here}expected shape {tuple(expected.shape)}, got {tuple(got.shape)}"
     right, theirs = expected.cells(), got.cells()
     for row, column in sorted(right.keys() | theirs.keys()):
-        pair = right.get((row, column), 0.0), theirs.get((row, column), 0.0)
-        if not math.isclose(*pair, rel_tol=tolerance):  # a tiny entry is still an entry
-            return f"{here}in row {row}, column {column}: {difference(*pair, 0)}"
+        entry, their_entry = right.get((row, column), 0.0), theirs.get((row, column), 0.0)
+        if not math.isclose(entry, their_entry, rel_tol=tolerance):  # a tiny entry is an entry
+            place = f"{here}in row {row}, column {column}"
+            return f"{place}: expected {show(entry)}, got {show(their_entry)}"
     return None

@@ -111,6 +111,7 @@ class Student:
         *args: Any,
         expected: Any = _REFERENCE,
         tolerance: float = TOLERANCE,
+        absolute: float = 0.0,
         **kwargs: Any,
     ) -> Any:
         """Compare with the solution, or with `expected`, and return what the student's code gave.
@@ -131,7 +132,7 @@ class Student:
                 raise
             self.attempt.fail(failure)
             return None
-        if not (where := difference(expected, got, tolerance)):
+        if not (where := difference(expected, got, tolerance, absolute)):
             self.attempt.succeed()
             return got
         returned = wire.decode(self._last.value)
