@@ -2,7 +2,7 @@
 
 import pytest
 
-from bayeslab.classroom.download import read_download
+from bayeslab.classroom.download import read_added, read_download
 from support import write
 
 RECEIPT = "Name: Mira Veld (m_veld)\nAssignment: HW_1\n"
@@ -166,3 +166,35 @@ def test_a_brightspace_username_is_told_from_a_first_name(tmp_path):
         "Jo Bond",
         "Zoe Ng",
     ]
+
+
+@pytest.mark.parametrize(
+    ("lms", "times"),
+    [
+        ("blackboard", ["2026-09-14 10:00:00", "2026-09-14 21:05:33"]),
+        ("brightspace", ["None", "2026-09-14 21:05:00", "2026-09-14 10:05:00"]),  # 01-10 is unclear
+        ("gradescope", ["2026-09-14 21:05:33+00:00", "None", "2026-09-14 21:05:33+00:00"]),
+    ],
+)
+def test_the_time_of_handing_in(tmp_path, lms, times):
+    download = read_download(write(tmp_path / "class.zip", DOWNLOADS[lms][0]), tmp_path / "out")
+    assert [str(work.submitted_at) for work in download.works] == times
+
+
+def test_a_tar_archive_counts_as_code(tmp_path):
+    files = {
+        "HW_a_attempt_2026-09-13-10-00-00_hw.py": "",
+        "HW_a_attempt_2026-09-14-10-00-00_hw.tgz": "",
+    }
+    (work,) = read_download(write(tmp_path / "class", files), tmp_path / "out").works
+    assert [entry.path for entry in work.entries] == ["hw.tgz"]
+
+
+def test_added_work_is_named_by_its_entry(tmp_path):
+    assert not read_added(tmp_path / "added").works
+    write(tmp_path / "added", {"Ana Li.tar.gz": "", "1004/hw.py": "", "notes.txt": ""})
+    added = read_added(tmp_path / "added")
+    assert ([work.name for work in added.works], added.unassigned) == (
+        ["1004", "Ana Li"],
+        ["notes.txt"],
+    )

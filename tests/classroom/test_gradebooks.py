@@ -1,18 +1,15 @@
+"""Which cells of a gradebook are changed, and what the LMS is sent."""
+
 import csv
 import io
-from dataclasses import replace
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from openpyxl import Workbook
 
-from bayeslab.classroom.download import Download, Work
-from bayeslab.classroom.filling import fill
+from bayeslab.classroom.download import HandIn
+from bayeslab.classroom.filling import Grade, fill_gradebook
 from bayeslab.classroom.gradebook import read_gradebook
-from bayeslab.classroom.matching import Matcher
 from bayeslab.engine.errors import UsageError
-from bayeslab.engine.text import decode
-from bayeslab.tables import number, read_table
 
 # Each has @ where Mira Veld's 85 of 100 must go.
 CANVAS = (
@@ -67,14 +64,13 @@ BOOKS = {
 
 
 def filled(tmp_path, text, lms="canvas", ids=("4821",), score=85, encoding="utf-8", **options):
-    (tmp_path / "book.csv").write_bytes(text.encode(encoding))
+    (tmp_path / "book.csv").write_bytes(text if isinstance(text, bytes) else text.encode(encoding))
     book = read_gradebook(tmp_path / "book.csv")
-    download = Download(
-        lms, [Work("Mira Veld", list(ids), [], lms=lms, student="Mira", key="m")], []
-    )
+    late = options.get("late", False)
+    work = HandIn("Mira Veld", list(ids), lms=lms, late=late, student="Mira", key="m")
     column = book.choose(options.get("column"), "")
     ours, overwrite = options.get("ours", {}), options.get("overwrite", False)
-    return fill(book, column, download, {"m": (score, 100)}, ours, overwrite)
+    return fill_gradebook(book, column, [Grade(work, score, 100)], ours, overwrite)
 
 
 @pytest.mark.parametrize("name", BOOKS)
@@ -84,7 +80,7 @@ def test_one_cell_changes_and_no_other_byte(tmp_path, name):
     assert result.data == text.replace("@", value).encode(encoding)
 
 
-@pytest.mark.parametrize("entry", ["7.00", "EX", "0"])
+@pytest.mark.parametrize("entry", ["7.00", "B+", "0"])
 def test_anothers_entry_is_kept_unless_told(tmp_path, entry):
     text = CANVAS.replace("@", entry)
     kept = filled(tmp_path, text)
@@ -134,7 +130,7 @@ def test_two_columns_need_a_choice(tmp_path):
     with pytest.raises(UsageError, match=r"--column: HW 1 \(55\); HW 10 \(56\)"):
         filled(tmp_path, text)
     assert filled(tmp_path, text, column="hw 1").data.endswith(b"4821,8.50")
-    assert filled(tmp_path, text, column="56").data.endswith(b"4821,,17.00")
+    assert filled(tmp_path, text, column="56").data.endswith(b"4821,17.00")
 
 
 def test_a_column_without_points_is_refused(tmp_path):
@@ -142,78 +138,138 @@ def test_a_column_without_points_is_refused(tmp_path):
         filled(tmp_path, "Student,ID,HW 1 (55)\nMira,4821,\n")
 
 
-@pytest.mark.parametrize(
-    ("text", "value"),
-    [
-        ("8.5", 8.5),
-        ("8,50", 8.5),
-        ("1.234,5", 1234.5),
-        (",5", 0.5),
-        ("9.25E+01", 92.5),
-        ("EX", None),
-        ("1.2.3", None),
-    ],
-)
-def test_numbers(text, value):
-    assert number(text, "") == value
-
-
-@given(
-    st.text(st.characters(exclude_categories=["Cs"])),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
-)
-def test_names_in_any_script_are_read_as_written(name, encoding):
-    assert decode(f"id,{name}".encode(encoding)) == f"id,{name}"
-
-
-CELLS = st.text('ab é,;"\n', max_size=6).map(lambda text: f"x{text}x")
-
-
-@given(st.lists(st.lists(CELLS, min_size=2, max_size=2), min_size=1), st.sampled_from(",;\t"))
-def test_tables_read_as_the_csv_module_writes_them(tmp_path_factory, rows, separator):
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows([["one", "two"], *rows])
-    path = tmp_path_factory.getbasetemp() / "table.csv"
-    path.write_bytes(text.getvalue().encode())
-    table = read_table(path, lambda row, _: row.cells == ["one", "two"])
-    assert [row.cells for row in table.rows] == rows
-    changed = table.with_cells(1, [(row, "1,5") for row in table.rows]).decode()
-    read = list(csv.reader(io.StringIO(changed, newline=""), delimiter=separator))
-    assert read[1:] == [[first, "1,5"] for first, _ in rows]
-
-
-@pytest.mark.parametrize(
-    "head",
-    ["Identifier,Full name,Group,Grade,Maximum Grade\n", "Kennung,Voller Name,Gruppe,Note,Max\n"],
-)
-def test_a_moodle_teams_number_is_no_participants(tmp_path, head):
-    rows = ["12,Ana Li,Other", "3,Bo,@", "4,Cy,@"]
-    text = head + "".join(f"Participant {row},,10.00\n" for row in rows)
-    team = filled(tmp_path, text.replace("@", "Mira Veld"), "moodle", ["12"])
-    assert team.data.decode() == text.replace("@,", "Mira Veld,8.50")
-    assert not filled(tmp_path, text, "moodle", ["12"]).entered
-
-
-def test_ids_of_different_systems_are_not_confused(tmp_path):
-    text = "Student,ID,SIS User ID,HW (5)\nPoints Possible,,,10.00\nBo,42,7,\nMira Veld,43,8,\n"
-    (tmp_path / "book.csv").write_text(text)
-    works = [Work("Mira Veld", ["42"], [], key="namesake"), Work("Bo B", ["7"], [], key="bo")]
-    works = [replace(work, lms="gradescope") for work in works]
-    matcher = Matcher(read_gradebook(tmp_path / "book.csv"), works)
-    assert [[p.name for p in matcher.candidates(work)] for work in works] == [[], ["Bo"]]
-
-
-def test_an_id_and_a_name_are_weighed_together(tmp_path):
-    text = "Student,ID,SIS User ID,HW (5)\nBo,42,7,\nCy,43,8,\nDi,44,9,\nEd,45,10,\n"
-    (tmp_path / "book.csv").write_text(text)
-    works = [Work("Bo", ["7"], []), Work("Cy", ["cy@example.org"], []), Work("Di", ["10"], [])]
-    works = [replace(work, lms="gradescope") for work in works]
-    matcher = Matcher(read_gradebook(tmp_path / "book.csv"), works)
-    found = [[person.name for person in matcher.candidates(work)] for work in works]
-    assert found == [["Bo"], ["Cy"], ["Ed", "Di"]]
-
-
 def test_the_only_column_is_not_taken_for_another_assignment(tmp_path):
     (tmp_path / "book.csv").write_text("Username,Midterm [Total Pts: 10] |1\nmv,\n")
     with pytest.raises(UsageError, match="--column: Midterm"):
         read_gradebook(tmp_path / "book.csv").choose(None, "HW_1")
+
+
+@pytest.mark.parametrize("name", ["canvas", "moodle", "blackboard", "brightspace"])
+def test_a_workbook_gives_the_csv_that_the_lms_takes(tmp_path, name):
+    lms, ids, text, _, value = BOOKS[name]
+    rows = list(csv.reader(io.StringIO(text), delimiter="\t" if name == "blackboard" else ","))
+    workbook, saved = Workbook(), io.BytesIO()
+    for row in rows:
+        workbook.active.append([int(c) if c.isdigit() else c.strip("@") or None for c in row])
+    workbook.save(saved)
+    data = filled(tmp_path, saved.getvalue(), lms, ids).files["gradebook.csv"]
+    expected = [[value if cell == "@" else cell for cell in row] for row in rows]
+    assert list(csv.reader(io.StringIO(data.decode("utf-8-sig")))) == expected
+
+
+@pytest.mark.parametrize(
+    ("lms", "before", "after"),
+    [
+        (
+            "canvas",
+            "Student,ID,Section,Notes,Exam (54),HW (55),Final Score,Override Score\n"
+            "Points Possible,,,,50,10,(read only),\n,,,,,,,\nMira,4821,A,ill,40,,80,90\n",
+            "Student,ID,Section,HW (55),Final Score\n"
+            "Points Possible,,,10,(read only)\n,,,,\nMira,4821,A,8.50,80\n",
+        ),
+        (
+            "blackboard",
+            "Username,Exam [Total Pts: 50 Score] |1,Notes|3,HW [Total Pts: 10] |2\n4821,40,ill,\n",
+            "Username,HW [Total Pts: 10] |2\n4821,8.50\n",
+        ),
+        (
+            "brightspace",
+            "Username,Name,HW Points Grade <Numeric MaxPoints:10>,Exam Points Grade,"
+            "Talk Text Grade,Adjusted Final Grade Numerator,End-of-Line Indicator\n"
+            "#mv,Mira Veld,,40,ok,90,#\n",
+            "Username,Name,HW Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator\n"
+            "#mv,Mira Veld,8.50,#\n",
+        ),
+    ],
+)
+def test_an_upload_holds_no_other_assignments_marks(tmp_path, lms, before, after):
+    assert filled(tmp_path, before, lms, column="HW").data.decode() == after
+
+
+@pytest.mark.parametrize("cell", ["EX", "ex", "N/A", "Exempt"])
+def test_an_excusal_survives_overwriting(tmp_path, cell):
+    result = filled(tmp_path, text := CANVAS.replace("@", cell), overwrite=True)
+    assert result.data == text.encode() and "Kept as excused" in result.problems
+
+
+@pytest.mark.parametrize(
+    ("uploaded", "cell", "late", "expected"),
+    [
+        ([], "0.00", True, "8.50"),  # the mark for missing work
+        ([], "0.00", False, "0.00"),
+        ([], "5.00", True, "5.00"),
+        ([7.9], "5.90", True, "8.50"),  # less 20%
+        ([7.9], "7.60", True, "8.50"),  # less 3%
+        ([8.5], "7.50", True, "8.50"),  # or Canvas would deduct a second time
+        ([1.5], "0.00", True, "8.50"),  # the deduction took all there was
+        ([7.9], "5.90", False, "5.90"),
+        ([7.9], "7.00", True, "7.00"),
+        ([7.9], "6.25", True, "6.25"),
+        ([7.9], "9.90", True, "9.90"),
+        ([7.9], "0.00", True, "0.00"),
+    ],
+)
+def test_canvas_own_marks_are_told_from_a_persons(tmp_path, uploaded, cell, late, expected):
+    ours = {"55, 4821": list(uploaded)}
+    for _ in range(2):  # the second time on the same export, before any upload
+        result = filled(tmp_path, CANVAS.replace("@", cell), ours=ours, late=late)
+        assert result.data.decode() == CANVAS.replace("@", expected)
+
+
+def test_a_persons_zero_after_the_automatic_one_is_kept(tmp_path):
+    ours = {}
+    for cell, expected in [("0.00", "8.50"), ("7.50", "8.50"), ("0.00", "0.00")]:
+        result = filled(tmp_path, CANVAS.replace("@", cell), ours=ours, late=True)
+        assert result.data.decode() == CANVAS.replace("@", expected)
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("Needs Grading", "8.50"),
+        ("Needs Grading(3.00)", "8.50"),
+        ("In Progress (3.00)", "8.50"),
+        ("Needs Grading(8.50)", "8.50"),
+        ("Needs Grading(7.00)", "Needs Grading(7.00)"),
+        ("Exempt(3.00)", "Exempt(3.00)"),
+    ],
+)
+def test_blackboard_wraps_our_grade_after_a_resubmission(tmp_path, cell, expected):
+    lms, ids, text, *_ = BOOKS["blackboard"]
+    result = filled(tmp_path, text.replace("@", cell), lms, ids, ours={"664617, MVeld": [3.0]})
+    assert result.files["gradebook.xls"].decode() == text.replace("@", expected)
+
+
+@pytest.mark.parametrize("points", ["Total Pts: 1,200", "Punkte: 1.200,00", "Total : 1 200"])
+def test_thousands_of_points(tmp_path, points):
+    text = f"Username\tNB [{points} Score] |7\nmv\t"
+    assert filled(tmp_path, text, "blackboard", ["mv"], 15).data.endswith(b"\t180.00")
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (CANVAS.replace("@", '"1,200"'), "line 4, column HW 1: 1,200 can be read in two ways"),
+        (CANVAS.replace("10.00", "1.200"), "column HW 1: 1.200 can be read in two ways"),
+        ("Username,NB [Punkte: 1.200 Score] |7\nmv,", "1.200 can be read in two ways"),
+        ("Username,NB [Total Pts: 20 Percentage] |7\nmv,", "it shows percentages"),
+        ('Identifier,Full name,Grade,Scale\nParticipant 7,Mira,,"Fail\nPass"', "on a scale"),
+        ('ID,Name,Status,Bewertung,Skala\nTeilnehmer/in7,Mira,-,,"Nein\nJa"', "on a scale"),
+        ("Identifier,Full name,Grade\nParticipant 7,Mira,", "Maximum Grade"),
+        ("First name,Email address,Assignment: NB (Real)\nMira,m@x.org,-", "whole gradebook"),
+        (
+            "Vorname,Name,E-Mail,NB,Zuletzt\nA,B,a@x,-,1789000000\nC,D,c@x,-,1789000000",
+            "whole gradebook",
+        ),
+    ],
+)
+def test_what_cannot_be_scaled_stops_the_run(tmp_path, text, said):
+    with pytest.raises(UsageError) as refusal:
+        filled(tmp_path, text)
+    assert said in str(refusal.value)
+
+
+def test_a_table_of_ones_own_gets_the_score_as_it_is(tmp_path):
+    text = "Name,Grade,HW 1.1,HW 11\nMira Veld,,,"
+    assert filled(tmp_path, text, "folder", []).data.endswith(b"Veld,85.00,,")
+    assert filled(tmp_path, text, "folder", [], column="hw 1-1").data.endswith(b"Veld,,85.00,")

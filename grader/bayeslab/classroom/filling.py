@@ -1,17 +1,16 @@
-"""Putting scores into a gradebook, without a guess and without touching another's entry."""
+"""Putting grades into a gradebook, without a guess and without touching a person's entry."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bayeslab.classroom.download import Download, HandIn
 from bayeslab.classroom.gradebook import Column, Gradebook, Person
+from bayeslab.classroom.lms.work import Download, HandIn
 from bayeslab.classroom.matching import match
-from bayeslab.tables import Row, number
 
-_NO_GRADE = re.compile(r"-?|needs (grading|marking)|in progress", re.I)
+# For each cell, what runs have put there since the last value that is known to have been uploaded.
+Entries = dict[str, list[float]]
 
 
 class Grade(NamedTuple):
@@ -24,7 +23,7 @@ class Grade(NamedTuple):
 @dataclass
 class Filled:
     data: bytes = b""
-    files: dict[str, bytes] = field(default_factory=dict)  # what to write, by name
+    files: dict[str, bytes] = field(default_factory=dict)  # the same, under each name to write
     entered: int = 0
     problems: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
@@ -42,65 +41,96 @@ def fill(
 
 
 def fill_gradebook(
-    book: Gradebook,
-    column: Column,
-    grades: Sequence[Grade],
-    ours: dict[str, list[float]],
-    overwrite: bool,
+    book: Gradebook, column: Column, grades: Sequence[Grade], ours: Entries, overwrite: bool
 ) -> Filled:
-    """`ours` has what earlier runs entered, and grows."""
-    filled, points, mark = Filled(), book.points(column), book.decimal_mark
-    matches = match(book, [grade.work for grade in grades])
-    values: list[tuple[Row, str]] = []
-
-    def enter(student: str, person: Person, value: float) -> None:
-        cell = person.row.cell(column.place)
-        old = number(cell, f"{book.table.path}, line {person.row.line}")
-        earlier = ours.setdefault(_entry(book, column, person), [])
-        if old is not None and old in earlier:
-            del earlier[: earlier.index(old)]  # this one was uploaded, so those before are past
-        if old != value and not _NO_GRADE.fullmatch(cell):
-            change = f"{student} (has {cell}, graded {value:g})"
-            if not (overwrite or old in earlier):
-                filled.problems["Kept as someone entered it; --overwrite replaces it"].append(
-                    change
-                )
-                return
-            filled.problems["Replaced"].append(change)
-        if old != value:
-            values.append((person.row, f"{value:.2f}".replace(".", mark)))
-            earlier[:] = [*(other for other in earlier if other != value), value]
-        filled.entered += 1
-
-    for work, score, most, withheld in grades:
-        if not (people := matches.people.get(work.key)):
-            filled.problems[matches.unmatched[work.key]].append(work.student)
+    """`ours` has what earlier runs entered, and is brought up to date."""
+    cells = _Cells(book, column, book.points(column), ours, overwrite)
+    matches, problems = match(book, [grade.work for grade in grades]), cells.filled.problems
+    for work, score, out_of, withheld in grades:
+        if work.key in matches.could_be:
+            rows = "; ".join(f"{p.name}, line {p.row.line}" for p in matches.could_be[work.key])
+            problems[matches.unmatched[work.key]].append(f"{work.student} (could be {rows})")
+        elif work.key in matches.unmatched:
+            problems[matches.unmatched[work.key]].append(work.student)
         elif score is None:
-            filled.problems[f"Not entered: {withheld}"].append(work.student)
-        elif any(person.locked for person in people):
-            filled.problems["Not entered: locked in the LMS"].append(work.student)
+            problems[f"Not entered: {withheld}"].append(work.student)
         else:
-            value = round(score * points / most if points and most else score, 2)
-            if book.lms == "moodle" and points and value > points:
-                filled.problems["Cut to the maximum: Moodle takes no more"].append(work.student)
-                value = points
+            value, people = cells.scaled(work, score, out_of), matches.people[work.key]
             for person in people:
-                enter(work.student, person, value)
+                student = f"{person.name} of {work.student}" if people[1:] else work.student
+                cells.enter(student, person, value, work.late)
     for person in matches.without_work:
-        earlier = ours.get(_entry(book, column, person))
-        # In an export from before the last upload, Canvas would take this blank to erase it.
-        if book.lms == "canvas" and earlier and not person.row.cell(column.place):
-            filled.problems["Not in this download: earlier grade entered again"].append(person.name)
-            enter(person.name, person, earlier[-1])
+        cells.keep(person)
+    return cells.finish()
+
+
+@dataclass
+class _Cells:
+    """The column while it is being filled."""
+
+    book: Gradebook
+    column: Column
+    points: float | None
+    ours: Entries
+    overwrite: bool
+    values: dict[int, str] = field(default_factory=dict)  # by line
+    filled: Filled = field(default_factory=Filled)
+
+    def scaled(self, work: HandIn, score: float, out_of: float) -> float:
+        if not self.points or not out_of:
+            return round(score, 2)
+        value = round(score * self.points / out_of, 2)
+        if value > self.points and not self.book.lms.takes_extra_credit:
+            self.filled.problems["Cut to the maximum: the LMS takes no more"].append(work.student)
+            return self.points
+        return value
+
+    def enter(self, student: str, person: Person, value: float, late: bool) -> None:
+        lms, problems = self.book.lms, self.filled.problems
+        cell, found = person.row.cell(self.column.place), self.book.grade(person, self.column)
+        change = f"{student} (has {cell}, graded {value:g})"
+        earlier = self._earlier(person)
+        if person.locked:
+            problems["Not entered: locked in the LMS"].append(student)
+            return
+        if lms.is_excused(cell):
+            problems["Kept as excused"].append(change)
+            return
+        if found is not None and found in earlier:
+            del earlier[: earlier.index(found)]  # it was uploaded, so those before it are past
+            if found != value:
+                problems["Replaced"].append(change)
+        elif found is not None and lms.is_automatic(found, earlier, late, self.points or 0):
+            problems["Replaced: it looks like the LMS's own mark for late work"].append(change)
+            # So that a rerun on this same export knows the cell again. Lower grades are past.
+            earlier[:] = [found, *(other for other in earlier if other > found)]
+        elif found != value and lms.grade_in(cell):
+            if not self.overwrite:
+                problems["Kept as someone entered it; --overwrite replaces it"].append(change)
+                return
+            problems["Replaced"].append(change)
+        self.filled.entered += 1
+        if found != value or cell != lms.grade_in(cell):
+            self.values[person.row.line] = f"{value:.2f}".replace(".", self.book.table.decimal_mark)
+        if found != value or value in earlier:
+            earlier[:] = [*(other for other in earlier if other != value), value]
+
+    def keep(self, person: Person) -> None:
+        """In an export from before the last upload, a blank would erase what that upload gave."""
+        earlier, problems = self._earlier(person), self.filled.problems
+        if self.book.lms.blank_erases and earlier and not person.row.cell(self.column.place):
+            problems["Not in this download: earlier grade entered again"].append(person.name)
+            self.enter(person.name, person, earlier[-1], late=False)
         else:
-            filled.problems["In the gradebook but not in the download"].append(person.name)
-    filled.data = book.table.with_cells(column.place, values)
-    filled.files = {"gradebook.csv": filled.data}
-    return filled
+            problems["In the gradebook but not in the download"].append(person.name)
 
+    def finish(self) -> Filled:
+        lms, table, filled = self.book.lms, self.book.table, self.filled
+        others = lms.other_marks(table, self.column)
+        filled.data = table.edited(self.column.place, self.values, without=others)
+        filled.files = dict.fromkeys(lms.upload_names(table), filled.data)
+        return filled
 
-def _entry(book: Gradebook, column: Column, person: Person) -> str:
-    """Names a cell by ids where there are any, since columns and people get renamed."""
-    column_id = re.search(r"[(|] *(\d+)\)?$", book.table.header.cells[column.place])
-    known_as = person.own_id or " ".join(person.ids) or person.name
-    return f"{column_id[1] if column_id else column.title}, {known_as}"
+    def _earlier(self, person: Person) -> list[float]:
+        """A cell is named by ids where there are any, since columns and people get renamed."""
+        return self.ours.setdefault(f"{self.column.id or self.column.title}, {person.identity}", [])

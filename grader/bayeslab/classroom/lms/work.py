@@ -1,11 +1,26 @@
-"""One student's work, as a download tells of it."""
+"""Students' work, as a download tells of it."""
 
 from dataclasses import KW_ONLY, dataclass, field, fields
 from datetime import datetime
+from typing import NamedTuple
 
 from bayeslab.engine.reading.files import Entry, Submission, read_entries
+from bayeslab.engine.text import decode
 
 PLAIN_FOLDER = "folder"
+
+
+class Label(NamedTuple):
+    """What the path of one file in a download says about it."""
+
+    name: str
+    id: str
+    file: str  # its path within the submission; empty for the student's folder itself
+    attempt: str = ""  # the time, in a form that sorts if it could be read
+    time: datetime | None = None  # None also if the day and the month could be swapped
+    late: bool = False
+    version: int = 0  # of two files with one name, the higher is the later
+    route: str = ""  # what a feedback file's path must start with to reach this student
 
 
 @dataclass
@@ -16,6 +31,7 @@ class HandIn:
     ids: list[str]  # what a gradebook may know the student by; the first is the LMS's own
     _: KW_ONLY
     lms: str = PLAIN_FOLDER  # there, the name may be a name or any id
+    row: str = ""  # a person's `identity`, if they are known from the gradebook alone
     submitted: str = ""  # the time as it is shown
     submitted_at: datetime | None = None  # without a zone, it is the time on the LMS's clock
     late: bool = False  # the LMS says so
@@ -37,3 +53,19 @@ class Work(HandIn):
 
     def without_files(self) -> HandIn:
         return HandIn(**{item.name: getattr(self, item.name) for item in fields(HandIn)})
+
+
+@dataclass
+class Download:
+    lms: str
+    works: list[Work]
+    unassigned: list[str]  # files that belong to no student
+    title: str = ""  # the assignment's, if the download tells it
+
+
+def text_of(entry: Entry, limit: int) -> str:
+    """The start of a file that the LMS itself put into the download."""
+    if not entry.regular:
+        return ""
+    with entry.open() as file:
+        return decode(file.read(limit))

@@ -1,0 +1,64 @@
+"""Gradescope's export of submissions. Its grades go into another system's gradebook.
+
+    assignment_5_export/submission_11/hw.py
+    assignment_5_export/submission_metadata.yml     who handed in each, and when
+
+Gradescope does not document this layout. It is the one that public scripts read.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import Any
+
+import yaml
+from dateutil import parser as dates
+
+from bayeslab.classroom.lms.base import Files, Lms
+from bayeslab.classroom.lms.work import Download, Label, Work, text_of
+from bayeslab.engine.errors import UsageError
+from bayeslab.engine.reading.files import Entry
+
+_LIST = "submission_metadata.yml"
+_MAX_LIST_BYTES = 500 * 2**20
+# The base loader builds nothing but text, and so keeps an id's leading zeros.
+_LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+
+
+class Gradescope(Lms):
+    name = "gradescope"
+
+    def label(self, path: str, known_ids: Collection[str]) -> Label | None:
+        match = re.fullmatch(r"(submission_\d+)/(.*)", path)
+        return match and Label(match[1], "", match[2])
+
+    def complete(
+        self,
+        download: Download,
+        files: list[Files],
+        others: list[Entry],
+        known_ids: Collection[str],
+    ) -> None:
+        text = "".join(text_of(entry, _MAX_LIST_BYTES) for entry in others if entry.path == _LIST)
+        try:
+            records = yaml.load(text, _LOADER) or {}
+            groups = [_members(work, records.get(work.name) or {}) for work in download.works]
+            download.works = [member for group in groups for member in group]
+        except (yaml.YAMLError, AttributeError, TypeError, ValueError) as error:
+            raise UsageError(f"{_LIST} cannot be read: {error}") from None
+        download.unassigned = [name for name in download.unassigned if name != _LIST]
+
+
+def _members(work: Work, record: dict[str, Any]) -> Iterator[Work]:
+    """Each member of a group gets the group's work."""
+    time = record.get(":created_at", "")
+    for person in record.get(":submitters") or [{}]:
+        yield replace(
+            work,
+            name=person.get(":name") or work.name,
+            ids=[known for key in (":sid", ":email") if (known := person.get(key))],
+            submitted=time[:19],
+            submitted_at=dates.parse(time) if time else None,
+            notes=[],
+            flags=[],
+        )
