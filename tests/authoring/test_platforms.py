@@ -118,6 +118,10 @@ def test_the_grade_of_record(small_kit, tmp_path):
     run("git", "clone", "-q", tmp_path / "origin", checkout := tmp_path / "checkout")
     workflow = checkout / ".github/workflows/grade.yml"
     variables = PATH | {"GITHUB_SERVER_URL": (tmp_path / "server").as_uri()}
+    _, keep_the_record = steps(workflow, "record")
+    run("bash", "-ec", keep_the_record, cwd=checkout)  # as after a failed installation
+    assert "\n*,," in run("git", "show", "HEAD:commits.csv", cwd=tmp_path / "origin").stdout
+    (checkout / "commits.csv").unlink()
     for _ in range(2):
         logs = [
             run("bash", "-ec", c, cwd=checkout, env=variables) for c in steps(workflow, "record")

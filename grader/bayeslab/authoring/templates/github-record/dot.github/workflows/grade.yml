@@ -13,8 +13,10 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+        with:
+          ref: ${{ github.ref }} # the newest commit, so that a rerun sees the first run's record
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
       - name: Install
@@ -24,13 +26,30 @@ jobs:
           STUDENT_REPOS_TOKEN: ${{ secrets.STUDENT_REPOS_TOKEN }}
         run: PYTHONPATH=kit/grader python -m bayeslab.classroom.repositories
       - name: Keep the record
+        if: always() # or the run after a failed one would accept later work
         run: |
+          if [ ! -f submissions.zip ]; then
+            [ -f commits.csv ] || printf 'repository,commit,recorded' > commits.csv
+            printf '\n*,,%s\n' "$(date -u +%FT%TZ)" >> commits.csv
+          fi
           git add commits.csv
-          git diff --cached --quiet || {
-            git -c user.name=bayeslab -c user.email=bayeslab@localhost commit -m "Record commits"
-            git push
-          }
-      - uses: actions/upload-artifact@v4
+          git diff --cached --quiet && exit 0
+          git config user.name bayeslab
+          git config user.email bayeslab@localhost
+          git commit -m "Record commits"
+          for pause in 0 5 30; do
+            sleep "$pause"
+            git pull --rebase && git push && exit 0
+          done
+          echo "::error::Commit commits.csv from the artifact 'commits' before you run this again."
+          exit 1
+      - uses: actions/upload-artifact@v7
+        if: failure()
+        with:
+          name: commits
+          path: commits.csv
+          overwrite: true
+      - uses: actions/upload-artifact@v7
         with:
           name: submissions
           path: submissions.zip
@@ -40,13 +59,13 @@ jobs:
     permissions:
       contents: read
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           name: submissions
       - name: Install
@@ -54,9 +73,9 @@ jobs:
       - name: Grade
         run: |
           mkdir -p graded
-          if [ -f overrides.csv ]; then cp overrides.csv graded/; fi
+          find . -maxdepth 1 -name 'overrides.*' -exec cp {} graded/ ';'
           PYTHONPATH=kit/grader python -m bayeslab grade-class submissions.zip --out graded
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: graded
