@@ -1,8 +1,6 @@
 """The homework itself, and an instructor's edits to it."""
 
-import csv
 import doctest
-import io
 import json
 import re
 import runpy
@@ -12,21 +10,21 @@ from math import log, prod
 import pytest
 
 from bayeslab import corpora
-from bayeslab.authoring.own_corpus import read_corpus
-from bayeslab.authoring.starter import derived_files
-from bayeslab.engine.errors import UsageError
+from bayeslab.authoring.chapter_text import read_chapter
+from bayeslab.authoring.derived import derived_files
 from bayeslab.engine.kit import Kit
+from bayeslab.own_files import LEDGER
 from support import ROOT, UNCONFINED, bayeslab, edit, write
 
 KIT = Kit.open(ROOT, "all")
-CHAPTER = (ROOT / "assignment/core.md").read_text("utf-8")
+CHAPTER = read_chapter(KIT, "core")
 Classifier = runpy.run_path(str(ROOT / "solution/core.py"))["NaiveBayesClassifier"]
 
 
 def test_the_starter_is_not_stale():
     files = derived_files(KIT)
-    assert {name: (ROOT / name).read_text("utf-8") for name in files} == files
-    assert {f"starter/{path.name}" for path in ROOT.glob("starter/*.*")} <= files.keys()
+    found = {path.name: path.read_bytes() for path in ROOT.glob("starter/*") if path.is_file()}
+    assert json.loads(found.pop(LEDGER)).keys() == files.keys() and found == files
 
 
 @pytest.mark.parametrize("part", KIT.parts)
@@ -148,52 +146,6 @@ def test_written_answers_wait_for_marks(tmp_path):
     assert "Model answer" not in (tmp_path / "out/feedback/bo.html").read_text("utf-8")
 
 
-TEXTS = [
-    (label, f'Text {i}, "on" {label}: {" ".join(document[:40])}')
-    for i, document in enumerate(corpora.movie_reviews("dev")[0][:45])
-    for label in [("sport", "news", "arts")[i % 3]]
-]
-
-
-def as_table(separator, *above):
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows([*above, *TEXTS])
-    return text.getvalue()
-
-
-@pytest.mark.parametrize(
-    "files",
-    [
-        {f"corpus/{label}/{i}.txt": text for i, (label, text) in enumerate(TEXTS)},
-        {f"corpus/{'test' if i % 5 else 'train'}/{c}/{i}.txt": t for i, (c, t) in enumerate(TEXTS)},
-        {"corpus": as_table(";", ["My corpus"], [], ["Label", "TEXT"]).encode("utf-16")},
-        {"corpus": as_table("\t")},
-        {"corpus": as_table(",")},
-        {"corpus": "\n\n".join(f"{label} {text}" for label, text in reversed(TEXTS))},
-    ],
-    ids=["folders", "split folders", "titled table", "bare tsv", "bare csv", "lines"],
-)
-def test_every_form_of_a_corpus_reads_alike(tmp_path, files):
-    write(tmp_path, {"clean.csv": as_table(",", ["label", "text"]), **files})
-    documents = read_corpus(tmp_path / "clean.csv")
-    assert len(documents) == 45 and read_corpus(tmp_path / "corpus") == documents
-
-
-@pytest.mark.parametrize(
-    ("files", "said"),
-    [
-        ({"c": as_table(",", ["label", "text"], ["sprot", "oops"])}, "`sprot` has 1 texts"),
-        ({"c": as_table(",", ["v1", "v2"])}, "If it is a heading"),
-        ({"c": 'label\ttext\na\t"Yes\nb\tno\na\tquite"\nb\tx'}, "line 2: a quotation mark"),
-        ({"c": "label,text\n" + "a,\nb,\n" * 20}, "0 labels"),
-        ({"c/a/1.docx": b"PK\3\4\x14\0"}, "not plain text"),
-    ],
-)
-def test_the_fault_in_a_corpus_is_named(tmp_path, files, said):
-    with pytest.raises(UsageError, match=said):
-        read_corpus(write(tmp_path, files) / "c")
-
-
 def test_a_slip_in_the_settings_is_not_blamed_on_confinement(own_kit, tmp_path):
     settings = own_kit / "assignment/assignment.toml"
     edit(settings, "for _ in range(8)", "for _ in rnage(8)")
@@ -203,15 +155,3 @@ def test_a_slip_in_the_settings_is_not_blamed_on_confinement(own_kit, tmp_path):
     edit(settings, '["movie_reviews"]', '["movie_review"]')
     done = bayeslab("release", "student", "--out", tmp_path / "hw", "--kit", own_kit, status=2)
     assert "`corpora`" in done.stderr
-
-
-def test_every_part_works_on_an_own_corpus(tmp_path):
-    bayeslab("init", kit := tmp_path / "kit")
-    write(tmp_path, {"c.csv": as_table(",", ["label", "text"])})
-    bayeslab("corpus", tmp_path / "c.csv", "--kit", kit)
-    said = bayeslab("grade", kit / "solution", "--kit", kit, "--parts", "all").stdout
-    assert f"{KIT.max_score}/{KIT.max_score}" in said and "of 3 test reviews" in said
-    edit(kit / "solution/core.py", "alpha=self.alpha", "alpha=self.alpha, fit_prior=False")
-    assert (
-        "the solution fails" in bayeslab("grade", kit / "solution", "--kit", kit, status=3).stderr
-    )

@@ -21,10 +21,12 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 from bayeslab import federalist
+from bayeslab.authoring.chapter_text import read_chapter
 from bayeslab.corpora import load
+from bayeslab.engine.kit import Kit
 
 ROOT = Path(__file__).parents[2]
-CHAPTER = (ROOT / "assignment/applications.md").read_text("utf-8")
+CHAPTER = read_chapter(Kit.open(ROOT, "applications"), "applications")
 PROSE = " ".join(CHAPTER.split())
 CELLS = re.findall(r"```python\n(.*?)```", CHAPTER, re.S)
 ours = SimpleNamespace(**runpy.run_path(str(ROOT / "solution/applications.py")))

@@ -9,8 +9,11 @@ from types import SimpleNamespace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bayeslab.authoring.chapter_text import read_chapter
+from bayeslab.engine.kit import Kit
+
 ROOT = Path(__file__).parents[2]
-CHAPTER = (ROOT / "assignment" / "bpe.md").read_text("utf-8")
+CHAPTER = read_chapter(Kit.open(ROOT, "bpe"), "bpe")
 PROSE = " ".join(CHAPTER.split())
 bpe = SimpleNamespace(**runpy.run_path(str(ROOT / "solution" / "bpe.py")))
 

@@ -16,13 +16,15 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.naive_bayes import MultinomialNB
 
+from bayeslab.authoring.chapter_text import read_chapter
 from bayeslab.corpora import tokenize
 from bayeslab.engine.checking.failure import Failure
+from bayeslab.engine.kit import Kit
 from bayeslab.engine.running.wire import Opaque
 from bayeslab.engine.settings import read_settings
 
 ROOT = Path(__file__).parents[2]
-CHAPTER = (ROOT / "assignment/features.md").read_text("utf-8")
+CHAPTER = read_chapter(Kit.open(ROOT, "features"), "features")
 PROSE = " ".join(CHAPTER.split())
 solution = SimpleNamespace(**runpy.run_path(str(ROOT / "solution/features.py")))
 

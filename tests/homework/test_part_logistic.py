@@ -16,8 +16,11 @@ from scipy.optimize import approx_fprime
 from scipy.special import expit, log_expit
 from sklearn.metrics import log_loss
 
+from bayeslab.authoring.chapter_text import read_chapter
+from bayeslab.engine.kit import Kit
+
 ROOT = Path(__file__).parents[2]
-CHAPTER = (ROOT / "assignment" / "logistic.md").read_text("utf-8")
+CHAPTER = read_chapter(Kit.open(ROOT, "logistic"), "logistic")
 PROSE = " ".join(CHAPTER.split())
 SOLUTION = runpy.run_path(str(ROOT / "solution" / "logistic.py"))
 lr = SimpleNamespace(**SOLUTION)

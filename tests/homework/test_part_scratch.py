@@ -18,10 +18,12 @@ from scipy.stats import binom
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 
+from bayeslab.authoring.chapter_text import read_chapter
 from bayeslab.corpora import movie_reviews
+from bayeslab.engine.kit import Kit
 
 ROOT = Path(__file__).parents[2]
-CHAPTER = (ROOT / "assignment/scratch.md").read_text("utf-8")
+CHAPTER = read_chapter(Kit.open(ROOT, "scratch"), "scratch")
 nb = SimpleNamespace(**runpy.run_path(str(ROOT / "solution/scratch.py")))
 probes = SimpleNamespace(**runpy.run_path(str(ROOT / "grader/checks/probes/scratch.py")))
 
@@ -121,7 +123,7 @@ def test_unsmoothed_figures(reviews):
 
 
 def test_overconfidence_figures(reviews):
-    level, *figures = stated("over {}% sure of {} reviews, and gets only {} of them")
+    level, *figures = stated("over {}% sure of {} reviews, and gets {} of them")
     pairs = zip(reviews.scores, reviews.hits, strict=True)
     sure = [hit for scores, hit in pairs if max(nb.posteriors(scores).values()) > level / 100]
     assert figures == [len(sure), sum(sure)]
@@ -135,7 +137,7 @@ def test_accuracy_figures(reviews):
     right = [sum(reviews.hits), *(sum(model.predict(dev) == reviews.truth) for model in models)]
     assert stated("You should see {}, {} and {}.") == right
     errors = {round(math.sqrt(n * (1 - n / len(reviews.dev)))) for n in right}
-    assert set(stated("standard error is about {} reviews")) == errors
+    assert set(stated("standard error is about {} of them")) == errors
 
 
 def test_sampling_margin():

@@ -6,14 +6,15 @@ from pathlib import Path
 
 import jinja2
 
+from bayeslab.authoring.chapter_text import course_line
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import is_clutter
-from bayeslab.engine.storage import write_if_changed
 from bayeslab.own_files import OwnFiles
 
 Files = dict[str, bytes]  # by relative POSIX path
 
+_ADVICE = "bayeslab did not write it, or it has been changed since. Move it, or use another --out"
 _TEMPLATES = Path(__file__).parent / "templates"
 
 
@@ -30,24 +31,27 @@ def from_templates(target: str, kit: Kit) -> Files:
         data = data.replace(b"\r\n", b"\n")  # as a checkout on Windows may have them
         if name.endswith(".jinja"):
             template = jinja2.Template(data.decode(), trim_blocks=True, keep_trailing_newline=True)
-            data = template.render(kit=kit).encode()
+            data = template.render(kit=kit, course=course_line(kit)).encode()
         files[name.removesuffix(".jinja").replace("dot.", ".")] = data
     return files
 
 
-def write_zip(files: Files, path: Path) -> None:
-    if path.is_dir():
-        raise UsageError(f"{path} is a folder, so the zip cannot go there")
+def write(files: Files, folder: Path | None, archive: Path | None) -> None:
+    """Replace an earlier release, but never a file that a person made or changed."""
+    if archive and archive.is_dir():
+        raise UsageError(f"{archive} is a folder, so the zip cannot go there")
+    if archive:
+        OwnFiles(archive.parent).write({archive.name: _zipped(files)}, _ADVICE)
+    if folder:
+        own = OwnFiles(folder)
+        own.write(files, _ADVICE, remove=own.ledger())
+
+
+def _zipped(files: Files) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, data in sorted(files.items()):
             member = zipfile.ZipInfo(name)
             member.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
             archive.writestr(member, data, zipfile.ZIP_DEFLATED, 0 if name.endswith(".gz") else 6)
-    write_if_changed(path, packed.getvalue())
-
-
-def write_folder(files: Files, folder: Path) -> None:
-    """Replaces an earlier release, but never a file that a person made or changed."""
-    own = OwnFiles(folder)
-    own.write(files, "move it, or use another --out", remove=own.ledger())
+    return packed.getvalue()

@@ -1,6 +1,6 @@
 """A part's chapter of the handout, cut into the pieces that the notebook and the page show.
 
-A heading such as "### Task 1: `word_features` (15 points)" opens a task, whose stub and check
+A heading such as "### Task 1: `word_features`" opens a task, whose stub and check
 follow its section. A fenced python block is a cell that the student runs.
 """
 
@@ -8,35 +8,16 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from bayeslab.authoring.chapter_text import TASK_HEADING, read_chapter
 from bayeslab.authoring.stubs import starter_blocks
-from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
 
-_TASK = re.compile(r"^(#+ [^`\n]*`(\w+)`) \(\d+ points?\)", re.M)
 _CUT = re.compile(r"^```python\n(.*?)^```\n?|^```.*?^```\n?|^(?=#+ )", re.M | re.S)
 
 
 class Piece(NamedTuple):
     kind: Literal["text", "code", "given", "stub", "written", "check"]
     text: str  # for a check, the task's id
-
-
-def read_chapter(kit: Kit, part: str) -> str:
-    """The chapter's Markdown, with each task's points as the settings have them."""
-    tasks = kit.parts[part].tasks
-    text = (kit.root / "assignment" / f"{part}.md").read_text("utf-8-sig")
-    headed = [match[2] for match in _TASK.finditer(text)]
-    if headed != list(tasks):
-        raise UsageError(
-            f'assignment/{part}.md needs a heading like "### Task 1: `id` (5 points)" for each '
-            f"of {', '.join(tasks)}, in that order, but has {', '.join(headed) or 'none'}"
-        )
-
-    def with_points(heading: re.Match[str]) -> str:
-        points = tasks[heading[2]].points
-        return f"{heading[1]} ({points} point{'s' * (points != 1)})"
-
-    return _TASK.sub(with_points, text)
 
 
 def pieces(kit: Kit, part: str) -> Iterator[Piece]:
@@ -49,7 +30,7 @@ def pieces(kit: Kit, part: str) -> Iterator[Piece]:
         if piece.kind == "code" or piece.text.startswith("#"):
             yield from waiting
             waiting = []
-        heading = _TASK.match(piece.text) if piece.kind == "text" else None
+        heading = TASK_HEADING.match(piece.text) if piece.kind == "text" else None
         if given and (heading or piece.kind == "code"):
             yield Piece("given", given)
             given = ""

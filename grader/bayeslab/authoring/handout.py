@@ -7,14 +7,17 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from bayeslab.authoring.chapter import pieces
+from bayeslab.authoring.chapter_text import course_line
 from bayeslab.engine.kit import Kit
 from bayeslab.reports.pages import templates
 
 
 def handout(kit: Kit) -> str:
     markdown = MarkdownIt().enable("table").use(dollarmath_plugin, renderer=_mathml)
+    markdown.validateLink = lambda url: True  # type: ignore[method-assign]  # or it drops an SVG
     chapters = {part: markdown.render(_source(kit, part)) for part in kit.parts}
-    return templates.get_template("handout.html").render(kit=kit, chapters=chapters)
+    page = templates.get_template("handout.html")
+    return page.render(kit=kit, chapters=chapters, course=course_line(kit))
 
 
 def _source(kit: Kit, part: str) -> str:

@@ -4,7 +4,8 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from bayeslab.authoring.audit import audit
-from bayeslab.authoring.chapter import pieces, read_chapter
+from bayeslab.authoring.chapter import pieces
+from bayeslab.authoring.chapter_text import course_line
 from bayeslab.authoring.stubs import starter_blocks
 from bayeslab.engine.kit import Kit
 
@@ -36,6 +37,8 @@ def notebook(kit: Kit, part: str) -> str:
         else:
             cells.append(new_code_cell(f'check("{text}")' if kind == "check" else text))
     cells.insert(1, new_code_cell(_SET_UP))
+    if line := course_line(kit):
+        cells.insert(0, new_markdown_cell(line))
     cells.append(new_markdown_cell("## Before you hand in\n\nRun all public checks once more."))
     cells.append(new_code_cell(f'check("{part}")'))
     for number, cell in enumerate(cells, 1):
@@ -50,9 +53,3 @@ def starter_files(kit: Kit) -> dict[str, str]:
         files |= {f"{part}.py": script(kit, part), f"{part}.ipynb": notebook(kit, part)}
     audit(kit, {name: text.encode() for name, text in files.items()})
     return files
-
-
-def derived_files(kit: Kit) -> dict[str, str]:
-    """Every file of the kit that follows from others, by its path there."""
-    starters = {f"starter/{name}": text for name, text in starter_files(kit).items()}
-    return starters | {f"assignment/{part}.md": read_chapter(kit, part) for part in kit.parts}

@@ -1,13 +1,18 @@
 """Deriving stubs from the solution, and finding answers where they should not be."""
 
 import ast
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from bayeslab.authoring.chapter_text import cells, read_chapter
+from bayeslab.authoring.figures import parse
+from bayeslab.authoring.python_names import needed, parse_cell
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
 
 SHORTEST_ANSWER = 24  # characters; shorter lines, such as `return total`, give nothing away
+_MARKER = re.compile(r"(?i:\s*#+\s*(BEGIN|END)\s+SOLUTION\b)|.*#\s*SOLUTION( NO PROMPT)?\s*$")
 
 
 class Block(NamedTuple):
@@ -19,22 +24,64 @@ class Block(NamedTuple):
 
 def starter_blocks(kit: Kit, part: str) -> list[Block]:
     """Graded bodies become stubs, names with a leading underscore go, and the rest is given."""
-    source = kit.solution(part)
-    lines = source.splitlines(keepends=True)
-    tasks = kit.parts[part].tasks.items()
-    task_of = {name: task_id for task_id, task in reversed(tasks) for name in task.names}
+    path = f"solution/{part}.py"
+    nodes, lines = parse(kit.root, path).body, _lines(kit.solution(part))
+    tasks = kit.parts[part].tasks.values()
+    written = {name: bool(task.rubric) for task in tasks for name in task.names}
+    off = [task for task in kit.settings.part[part].tasks.values() if task not in tasks]
+    off_names = {name for task in off for name in task.names} - written.keys()
+    off_methods = {method for task in off for method in task.methods}
+    given = given_instead(kit, part)
     blocks, start = [], 0
-    for node in ast.parse(source).body:
-        name, end = _name(node), node.end_lineno or 0
-        if name in task_of:
-            written = bool(kit.tasks[task_of[name]].rubric)
-            blocks.append(Block(name, _stub(node, lines, start, name, written)))
-        elif not name.startswith("_"):
-            blocks.append(Block(None, "".join(lines[start:end])))
-        start = end
-    if missing := task_of.keys() - {block.name for block in blocks}:
-        raise UsageError(f"solution/{part}.py does not define {min(missing)}")
+    try:
+        for node in nodes:
+            name, end = _name(node), _end(node, lines)
+            if name in written and isinstance(node, ast.Assign | ast.AnnAssign):
+                blank = 'r"""\n"""' if written[name] else "None"
+                above = _shown(lines, start, node.lineno - 1)
+                blocks.append(Block(name, f"{above}{name} = {blank}\n"))
+            elif name in written:
+                blocks.append(Block(name, _stub(node, lines, start, name, off_methods)))
+            elif name in given:
+                kept = (line for line in lines[start:end] if not _is_marker_comment(line))
+                blocks.append(Block(None, "".join(kept)))
+            elif not name.startswith("_") and name not in off_names:
+                blocks.append(Block(None, _shown(lines, start, end)))
+            start = end
+    except UsageError as error:
+        raise UsageError(f"{path}, {error}") from None
+    if missing := written.keys() - {block.name for block in blocks}:
+        raise UsageError(f"{path} does not define {', '.join(sorted(missing))}")
     return blocks
+
+
+def given_instead(kit: Kit, part: str) -> set[str]:
+    """What belongs to tasks that are off, but is still called by other code or by a cell."""
+    tasks = kit.settings.part[part].tasks
+    off = {name for task in tasks.keys() - kit.tasks.keys() for name in tasks[task].names}
+    if not (off := off - set(kit.names)):
+        return set()
+    nodes = parse(kit.root, f"solution/{part}.py").body
+    by_name = {_name(node): node for node in nodes}
+    private = {name for name in by_name if name.startswith("_")}
+
+    def reached(trees: list[ast.AST], among: set[str]) -> set[str]:
+        found: set[str] = set()
+        while trees:
+            new = (needed(trees.pop()) & among & by_name.keys()) - found
+            found |= new
+            trees += [by_name[name] for name in new]
+        return found
+
+    staying: list[ast.AST] = [node for node in nodes if _name(node) not in off | private]
+    staying += map(parse_cell, cells(read_chapter(kit, part)))
+    called = reached(staying, off | private) & off
+    return called | reached([by_name[name] for name in called], private)
+
+
+def _lines(source: str) -> list[str]:
+    """As Python counts them. `str.splitlines` would also cut at a form feed."""
+    return [f"{line}\n" for line in source.split("\n")]
 
 
 def _name(node: ast.stmt) -> str:
@@ -46,39 +93,129 @@ def _name(node: ast.stmt) -> str:
     return ""
 
 
-def _stub(node: ast.stmt, lines: list[str], start: int, label: str, written: bool = False) -> str:
-    if isinstance(node, ast.Assign | ast.AnnAssign):
-        blank = 'r"""\n"""' if written else "None"
-        return "".join(lines[start : node.lineno - 1]) + f"{label} = {blank}\n"
+def _end(node: ast.stmt, lines: list[str]) -> int:
+    """Its last line, counting the indented comments that close a body, such as END SOLUTION."""
+    end = node.end_lineno or 0
+    for number, line in enumerate(lines[end:], end + 1):
+        if line.strip().startswith("#") and line.index("#") > node.col_offset:
+            end = number
+        elif line.strip():
+            break
+    return end
+
+
+def _is_marker_comment(line: str) -> bool:
+    return bool(_MARKER.match(line)) and line.lstrip().startswith("#")
+
+
+def _shown(lines: list[str], start: int, end: int) -> str:
+    """Lines that students get as they are, where a marker would hide nothing."""
+    for number in range(start, end):
+        if _MARKER.match(lines[number]):
+            raise UsageError(
+                f"line {number + 1}: SOLUTION comments belong inside a graded function or method"
+            )
+    return "".join(lines[start:end])
+
+
+def _stub(node: ast.stmt, lines: list[str], start: int, label: str, off: set[str]) -> str:
     if not isinstance(node, ast.FunctionDef | ast.ClassDef) or not ast.get_docstring(node):
-        raise UsageError(f"{label} needs a docstring in the solution: it is the specification")
+        raise UsageError(f"line {node.lineno}: {label} needs a docstring, as its specification")
     end = node.body[0].end_lineno or 0
-    text = "".join(lines[start:end])
+    text = _shown(lines, start, end)
     if isinstance(node, ast.FunctionDef):
-        return f'{text}{" " * node.body[0].col_offset}raise NotImplementedError("write {label}")\n'
+        return text + _blank_body(node, lines, label)
     for member in node.body[1:]:
         name = _name(member)
-        if isinstance(member, ast.FunctionDef) and (name[0] != "_" or name.endswith("__")):
-            text += _stub(member, lines, end, f"{label}.{name}")
-        end = member.end_lineno or 0
+        is_public = not name.startswith("_") or name.endswith("__")
+        if isinstance(member, ast.FunctionDef) and is_public and name not in off:
+            text += _stub(member, lines, end, f"{label}.{name}", off)
+        end = _end(member, lines)
     return text
+
+
+def _blank_body(node: ast.FunctionDef, lines: list[str], label: str) -> str:
+    """With SOLUTION comments, only what they mark goes, and the rest stays as scaffolding."""
+    indent = " " * node.body[0].col_offset
+    unwritten = f'raise NotImplementedError("write {label}")'
+    position, end = node.body[0].end_lineno or 0, _end(node, lines)
+    if not (gaps := _marked(node, lines, position, end)):
+        return f"{indent}{unwritten}\n"
+    # A stub must always raise, or it would earn the points for an empty input that skips a loop.
+    before = "".join(lines[position : gaps[0].start])
+    always_reached = _indent(lines[gaps[0].start]) == indent and "return" not in before
+    text = "" if always_reached else f"{indent}{unwritten}  # delete this line when you begin\n"
+    for gap in gaps:
+        blank = unwritten if always_reached else "...  # your code goes here"
+        text += "".join(lines[position : gap.start]) + f"{_indent(lines[gap.start])}{blank}\n"
+        position = gap.stop
+    text += "".join(lines[position:end])
+    if not parse_cell(f"def stub():\n{text}").body:
+        raise UsageError(
+            f"line {gaps[0].start + 1}: SOLUTION comments must enclose whole statements"
+        )
+    return text
+
+
+def _indent(line: str) -> str:
+    return line[: len(line) - len(line.lstrip())]
+
+
+def _marked(node: ast.FunctionDef, lines: list[str], start: int, end: int) -> list[range]:
+    """The lines from BEGIN SOLUTION to END SOLUTION, and of a statement that ends in # SOLUTION."""
+    gaps, begun = [], None
+    for number in range(start, end):
+        if not (marker := _MARKER.match(lines[number])):
+            continue
+        word = (marker[1] or "").upper()
+        if word == "BEGIN" and begun is None:
+            begun = number
+        elif word == "END" and begun is not None:
+            gaps.append(range(begun, number + 1))
+            begun = None
+        elif word:
+            raise UsageError(f"line {number + 1}: this {word} SOLUTION has no partner")
+        elif begun is None:
+            statements = (inner for inner in ast.walk(node) if isinstance(inner, ast.stmt))
+            spans = (range(inner.lineno - 1, inner.end_lineno or 0) for inner in statements)
+            gaps.append(
+                min(
+                    (span for span in spans if number in span),
+                    key=len,
+                    default=range(number, number + 1),
+                )
+            )
+    if begun is not None:
+        raise UsageError(
+            f"line {begun + 1}: this BEGIN SOLUTION has no END SOLUTION in its function"
+        )
+    return gaps
 
 
 def answer_lines(kit: Kit, part: str) -> set[str]:
     """The telling lines of all that the student is to write."""
-    source = kit.solution(part)
-    graded = {name for task in kit.parts[part].tasks.values() for name in task.names}
-    nodes = (n for n in ast.parse(source).body if _name(n) in graded or _name(n).startswith("_"))
-    return {line for node in nodes for line in telling_lines(node, source)}
+    source, given = kit.solution(part), given_instead(kit, part)
+    graded = {name for task in kit.settings.part[part].tasks.values() for name in task.names}
+    nodes = [n for n in ast.parse(source).body if _name(n) in graded or _name(n).startswith("_")]
+    # Scaffolding, and what is given in place of a task, are shown on purpose.
+    stubs = "".join(block.text for block in starter_blocks(kit, part) if block.name)
+    shown = {line for node in ast.parse(stubs).body for line in telling_lines(node, stubs)}
+    shown |= {line for n in nodes if _name(n) in given for line in telling_lines(n, source)}
+    lines = {line for node in nodes for line in telling_lines(node, source)}
+    return {line for line in lines if not any(line in other for other in shown)}
 
 
 def telling_lines(node: ast.stmt, source: str) -> set[str]:
     """The longer lines of a body. Not the headers of loops and branches: all code has those."""
-    lines = source.splitlines()
+    lines = _lines(source)
     spans = (lines[part.lineno - 1 : part.end_lineno] for part in _working_statements(node))
-    found = {line.partition("  # ")[0].strip() for span in spans for line in span}
+    found = {_without_comment(line) for span in spans for line in span}
     opening = (":", "(", '= """')
     return {line for line in found if len(line) >= SHORTEST_ANSWER and not line.endswith(opening)}
+
+
+def _without_comment(line: str) -> str:
+    return line.partition("  # ")[0].strip()
 
 
 def _working_statements(node: ast.stmt) -> Iterator[ast.stmt]:

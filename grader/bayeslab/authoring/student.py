@@ -1,22 +1,31 @@
 """All that a student gets, and the bundles that run the same public checks on a platform."""
 
+import ast
+import re
+import tomllib
+
 from msgspec import toml
 from msgspec.structs import replace
 
+from bayeslab.authoring import requirements
 from bayeslab.authoring.audit import audit
 from bayeslab.authoring.bundle import Files, from_templates, matching
+from bayeslab.authoring.figures import parse
 from bayeslab.authoring.handout import handout
 from bayeslab.authoring.starter import notebook, starter_files
-from bayeslab.corpora import file_of
+from bayeslab.corpora import OWN_CORPUS, file_of
 from bayeslab.engine.checking.answer_key import RELEASED_FILE
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import PACKAGE, Kit
-from bayeslab.engine.reading.files import KIT_FOLDERS, KIT_MARKER
+from bayeslab.engine.reading.files import KIT_FOLDERS, KIT_MARKER, is_clutter
 from bayeslab.sandbox.workers import Workers
 
+OWN_CREDIT = "own.toml"  # beside an own corpus: its name and credit
+
 # What runs the public checks, on any system. The rest of the package stays with the instructor.
-_MODULES = "__init__ checks corpora federalist notebook plugin pytest_run engine/**/* fairness/*"
+_MODULES = "__init__ checks corpora notebook plugin pytest_run engine/**/* fairness/*"
 _CONFINING_MODULES = "sandbox/*"
+_HOMEWORK_MODULES = ("corpora", "federalist")  # each goes out only if the homework mentions it
 _MARKER = b"This folder came with the homework. Nothing in it is graded, so do not work here.\n"
 
 
@@ -43,37 +52,94 @@ def classroom50(kit: Kit) -> Files:
 
 def _audited(kit: Kit, files: Files, modules: str) -> Files:
     """Add the public checks and their data, and refuse if a secret is among it all."""
-    patterns = ["probes/*.py", *(f"public/{part}/*.py" for part in kit.parts)]
-    off = {f"checks/probes/{part}.py" for part in kit.settings.part.keys() - kit.parts.keys()}
-    checks = matching(kit.checks, patterns, "checks/")
-    files |= {name: data for name, data in checks.items() if name not in off}
-    files["checks/assignment.toml"] = _public_settings(kit)
+    checks, data = _public_checks(kit), _data(kit)
+    files |= checks | data | {"checks/assignment.toml": _public_settings(kit)}
     for part in kit.parts:
         files[f"checks/untouched/{part}.json"] = notebook(kit, part).encode()
-    files |= matching(kit.root, ["datasets/README.md"]) | matching(kit.checks, ["conftest.py"])
-    audit(kit, files)
-    for name in (name for part in kit.parts.values() for name in part.corpora):
-        path = file_of(name, kit.root / "datasets")
-        if not path.is_file():
-            raise UsageError(f"`corpora` in assignment.toml names {name}, but there is no {path}")
-        files[f"datasets/{path.name}"] = path.read_bytes()
+    audit(kit, {name: text for name, text in files.items() if not name.endswith(".gz")})
+    code = b"".join(text for name, text in files.items() if name.endswith((".py", ".json")))
+    used = [f"{name}.py" for name in _HOMEWORK_MODULES if name.encode() in code]
+    homework = matching(PACKAGE, used, "bayeslab/")
+    needing = checks | homework | {f"{p}.py": kit.solution(p).encode() for p in kit.parts}
+    engine_needs = files["requirements.txt"].decode().splitlines()
+    files["requirements.txt"] = requirements.with_homework(engine_needs, kit, needing)
     with Workers(kit) as graders:
         files[f"checks/{RELEASED_FILE}"] = graders.public_key()
-    files |= matching(PACKAGE, [f"{module}.py" for module in modules.split()], "bayeslab/")
+    files |= homework | matching(PACKAGE, [f"{name}.py" for name in modules.split()], "bayeslab/")
     return files | {f"{folder}/{KIT_MARKER}": _MARKER for folder in KIT_FOLDERS}
 
 
+def _public_checks(kit: Kit) -> Files:
+    if not (kit.checks / "conftest.py").is_file():
+        raise UsageError(
+            "grader/checks/conftest.py is missing, so a student's `pytest` could not run. "
+            "Copy it from a kit made by `bayeslab init`"
+        )
+    patterns = ["probes/**/*", *(f"public/{part}/**/*" for part in kit.parts)]
+    files = matching(kit.checks, patterns, "checks/") | matching(kit.checks, ["conftest.py"])
+    for part in kit.settings.part.keys() - kit.parts.keys():
+        files.pop(f"checks/probes/{part}.py", None)
+    for part in kit.parts:
+        for task in kit.settings.part[part].tasks:
+            name = f"checks/public/{part}/test_{task}.py"
+            if task in kit.off_tasks:
+                files.pop(name, None)
+            elif name in files:
+                files[name] = _without_off_checks(kit, task, name, files[name])
+    return files
+
+
+def _without_off_checks(kit: Kit, task: str, name: str, source: bytes) -> bytes:
+    lines = source.splitlines(keepends=True)
+    for node in reversed(parse(kit.root, f"grader/{name}").body):
+        if not isinstance(node, ast.FunctionDef) or not node.name.startswith("test_"):
+            continue
+        if f"{task}.public.{node.name.removeprefix('test_')}" in kit.settings.off:
+            first = (node.decorator_list[0] if node.decorator_list else node).lineno
+            del lines[first - 1 : node.end_lineno]
+    return b"".join(lines)
+
+
+def _data(kit: Kit) -> Files:
+    folder = kit.root / "datasets"
+    files: Files = {}
+    for entry in (entry for part in kit.parts.values() for entry in part.corpora):
+        packed = file_of(entry, folder)
+        if not (paths := [packed] if packed.is_file() else kit.plain_data(entry)):
+            raise UsageError(f"`corpora` in assignment.toml names {entry}, which {folder} lacks")
+        files |= {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    if credits := _credits(kit, files):
+        files["README.md"] = credits.encode()
+    return {f"datasets/{name}": data for name, data in files.items() if not is_clutter(name)}
+
+
+def _credits(kit: Kit, shipped: Files) -> str:
+    """datasets/README.md, without the table's rows on corpora that stay behind."""
+    folder = kit.root / "datasets"
+    text = (folder / "README.md").read_text("utf-8-sig") if (folder / "README.md").exists() else ""
+    for path in folder.glob("*.jsonl.gz"):
+        if path.name not in shipped:
+            text = re.sub(rf"(?m)^\| `{re.escape(path.name.split('.')[0])}` \|.*\n", "", text)
+    if OWN_CORPUS in shipped and (folder / OWN_CREDIT).exists():
+        about = tomllib.loads((folder / OWN_CREDIT).read_text("utf-8-sig"))
+        text += f"\n`own` is the course's corpus, {about.get('name')}. {about.get('credit', '')}\n"
+    return text
+
+
 def _public_settings(kit: Kit) -> bytes:
-    """Without the seed, the rubrics and the parts that are off."""
+    """Without the seed, the rubrics, and the parts and tasks that are off."""
     parts = {
         name: replace(
             part,
             warm_up="",
             tasks={
-                task_id: replace(task, rubric=task.rubric and "Marked by a person.")
+                task_id: replace(task, rubric="Marked by a person." if task.rubric else "")
                 for task_id, task in part.tasks.items()
             },
         )
         for name, part in kit.parts.items()
     }
-    return toml.encode(replace(kit.settings, seed=0, parts=list(parts), part=parts))
+    # One case of a parametrized check, "task.public.name[2]", cannot be cut out of its file.
+    cases = [name for name in kit.settings.off if ".public." in name and name.endswith("]")]
+    off = [name for name in cases if name.partition(".")[0] in kit.tasks]
+    return toml.encode(replace(kit.settings, seed=0, parts=list(parts), part=parts, off=off))

@@ -5,8 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple
 
-from bayeslab.authoring.chapter import read_chapter
-from bayeslab.authoring.starter import derived_files
+from bayeslab.authoring.chapter_text import read_chapter
+from bayeslab.authoring.derived import stale_files
+from bayeslab.authoring.starter import starter_files
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.feedback.advice import headline
 from bayeslab.engine.kit import Kit
@@ -79,16 +80,14 @@ def _say_redundant(
 
 
 def _stale(kit: Kit) -> Iterator[str]:
-    for name, text in derived_files(kit).items():
-        path = kit.root / name
-        if not path.exists() or path.read_text("utf-8-sig") != text:
-            yield f"{name} is stale: run `bayeslab starter`"
+    for name in stale_files(kit):
+        yield f"{name} is stale: run `bayeslab starter`"
 
 
 def _trials(kit: Kit, part: str) -> Iterator[Trial]:
     yield Trial("solution", f"{part}.py", partial(apply, kit, part, "solution", Edit()), _not_full)
-    for path, text in derived_files(kit).items():
-        if path.startswith("starter/"):
+    for path, text in starter_files(kit).items():
+        if True:
             starter = partial(Submission, path, {path: text.encode()})
             yield Trial("starter", path.removeprefix("starter/"), starter, _not_zero)
     catalogue = read_catalogue(kit, part)

@@ -1,5 +1,6 @@
 """The commands that make, edit, prove and release a kit."""
 
+import sys
 from argparse import Namespace
 from collections import Counter
 from pathlib import Path
@@ -13,11 +14,11 @@ from bayeslab.cli.common import (
     say,
 )
 from bayeslab.engine.errors import UsageError
-from bayeslab.engine.kit import PACKAGE, Kit, installed_root
-from bayeslab.engine.storage import write_atomically, write_if_changed
+from bayeslab.engine.kit import PACKAGE, Kit, default_root, installed_root
 from bayeslab.sandbox.workers import cores
 
 RELEASES = ("student", "gradescope", "github", "github-record", "classroom50", "gitlab")
+_SPLITS = ("train", "dev", "test")
 
 
 def add_commands(commands: Commands) -> None:
@@ -26,7 +27,7 @@ def add_commands(commands: Commands) -> None:
     sub.add_argument("--out", type=Path, metavar="PATH", required=True)
     add_kit_options(sub)
 
-    text = "prove the checks on the solution, the starter and every variant"
+    text = "prove the checks on the solution, the starter and every variant, and try the release"
     sub = add_command(commands, "verify", verify, text)
     add_kit_options(sub)
     add_jobs_option(sub)
@@ -36,62 +37,124 @@ def add_commands(commands: Commands) -> None:
 
     text = "use your own labelled texts in place of the movie reviews"
     sub = add_command(commands, "corpus", corpus, text)
-    sub.add_argument("source", type=Path, metavar="PATH", help="folder per label, table or lines")
+    text = "a folder per label, a table, or lines; or a folder with train, dev and test"
+    sub.add_argument("source", type=Path, nargs="?", metavar="PATH", help=text)
+    for split in _SPLITS:
+        sub.add_argument(f"--{split}", type=Path, metavar="PATH", help=f"your own {split} split")
+    sub.add_argument("--name", help="what the handout calls the corpus")
+    sub.add_argument("--credit", help="who made it, and on what terms")
+    sub.add_argument("--one-in", type=int, default=1, metavar="N", help="keep one text in N")
     add_kit_options(sub)
 
-    text = "copy the kit out for editing, with a fresh hidden seed"
-    add_command(commands, "init", init, text).add_argument("folder", type=Path, metavar="DIR")
+    sub = add_command(commands, "init", init, "make a kit for editing, with a fresh hidden seed")
+    sub.add_argument("folder", type=Path, metavar="DIR")
+    sub.add_argument("--blank", action="store_true", help="one tiny part, for another subject")
+
+    sub = add_command(commands, "upgrade", upgrade, "make an older kit work with this version")
+    sub.add_argument("--kit", type=Path, metavar="DIR", help="a kit made by `init`")
+    text = "also merge in the newer homework. This changes the checks, so do it between terms"
+    sub.add_argument("--homework", action="store_true", help=text)
 
 
 def release(options: Namespace) -> int:
     from bayeslab.authoring import audit, bundle, private, student
 
-    kit, target = open_kit(options), options.target.replace("-", "_")
-    out: Path = options.out.resolve()
-    if hasattr(private, target):
+    with_secrets = {"gradescope": private.gradescope, "github-record": private.github_record}
+    for_students = {
+        "student": student.student,
+        "github": student.github,
+        "gitlab": student.gitlab,
+        "classroom50": student.classroom50,
+    }
+    kit, target, out = open_kit(options), options.target, options.out.resolve()
+    if target in with_secrets:
         audit.require_private(out)
-        files = getattr(private, target)(kit)
+        files = with_secrets[target](kit)
     else:
-        files = getattr(student, target)(kit)
+        files = for_students[target](kit)
         audit.audit_folder(kit, out, files)
     if out.suffix.lower() == ".zip":
-        archive = out
+        folder, archive = None, out
     elif target == "gradescope":
-        archive = out / "autograder.zip"
+        folder, archive = None, out / "autograder.zip"
     else:
-        bundle.write_folder(files, out)
-        say(f"Wrote {out}")
-        if target != "student":
-            return 0
-        archive = out.with_name(f"{out.name}.zip")
-    bundle.write_zip(files, archive)
-    say(f"Wrote {archive}")
+        folder, archive = out, out.with_name(f"{out.name}.zip") if target == "student" else None
+    bundle.write(files, folder, archive)
+    for path in filter(None, (folder, archive)):
+        say(f"Wrote {path}")
     return 0
 
 
 def init(options: Namespace) -> int:
-    from bayeslab.authoring.private import editable
+    from bayeslab.authoring.new_kit import write_blank, write_copy
 
-    folder: Path = options.folder
-    if folder.is_file() or (folder.exists() and any(p.name != ".git" for p in folder.iterdir())):
-        raise UsageError(f"{folder} is not an empty folder")
-    for name, data in editable(Kit.open(installed_root())).items():
-        write_if_changed(folder / name, data)
-    say(f"Wrote a kit to {folder}. It holds the solution: keep it private. Use it with --kit.")
+    (write_blank if options.blank else write_copy)(options.folder)
+    say(f"Wrote a kit to {options.folder}. It holds the solution: keep it private.")
+    say(f"Use it with --kit {options.folder}")
     return 0
+
+
+def upgrade(options: Namespace) -> int:
+    from bayeslab.authoring.upgrade import upgrade
+
+    root = (options.kit or default_root()).resolve()
+    if root == installed_root():
+        raise UsageError("this kit came with bayeslab, and is up to date: name yours with --kit")
+    left = upgrade(root, say, newer_homework=options.homework)
+    for problem in left:
+        say(f"To do: {problem}")
+    when = "When that is done" if left else f"{root} is up to date. To prove it"
+    say(f"{when}, run `bayeslab {'starter` and `bayeslab ' * bool(left)}verify`.")
+    return 1 if left else 0
 
 
 def corpus(options: Namespace) -> int:
-    from bayeslab.authoring.own_corpus import read_corpus
-    from bayeslab.corpora import OWN_CORPUS, pack
+    from msgspec import toml
 
-    path = _editable(options).root / "datasets" / OWN_CORPUS
-    documents = read_corpus(options.source)
-    write_atomically(path, pack(documents))
-    counts = Counter(document.label for document in documents)
-    say(f"Read {', '.join(f'{count} {label}' for label, count in counts.items())}.")
-    say(f"{path} now stands in for the movie reviews: reword the handout's figures, and verify.")
+    from bayeslab.authoring import figures
+    from bayeslab.authoring.derived import write_derived
+    from bayeslab.authoring.labelled_texts import read_texts
+    from bayeslab.authoring.own_corpus import make_corpus
+    from bayeslab.authoring.student import OWN_CREDIT
+    from bayeslab.corpora import OWN_CORPUS, pack
+    from bayeslab.own_files import OwnFiles
+
+    kit = _editable(options)
+    if not any("movie_reviews" in part.corpora for part in kit.settings.part.values()):
+        raise UsageError("this kit has no corpus to replace: name your files in a part's `corpora`")
+    if bool(options.source) == bool(options.train) or options.one_in < 1:
+        raise UsageError("give either a PATH or --train, and for --one-in a number of 1 or more")
+    paths = (options.source or options.train, options.dev, options.test)
+    texts = []
+    for split, path in zip(_SPLITS, paths, strict=True):
+        if path and not (found := read_texts(path, split)):
+            raise UsageError(f"{path} holds no texts. In a folder, each label needs a folder")
+        texts += found if path else []
+    documents, empty = make_corpus(texts, options.one_in)
+    for split in _SPLITS:
+        counts = Counter(document.label for document in documents if document.split == split)
+        say(f"{split}: {', '.join(f'{count} {label}' for label, count in counts.items())}")
+    if empty:
+        say(f"Left out {len(empty)} empty texts, such as: {'; '.join(empty[:5])}")
+    name = options.name or _ask("What is the corpus called? ") or paths[0].resolve().stem
+    credit = options.credit or _ask("Who made it, and on what terms? ")
+    files = {OWN_CORPUS: pack(documents), OWN_CREDIT: toml.encode({"name": name, "credit": credit})}
+    OwnFiles(kit.root / "datasets").write(files, "you have changed it. Move it away, and try again")
+    write_derived(kit)
+    say(f'"{name}" now takes the place of the movie reviews. Run `bayeslab verify`.')
+    if not credit:
+        say("The handout credits nobody. Run this again with --name and --credit to change that.")
+    if not (kit.root / figures.SOURCE).exists():
+        say("The handout's figures are typed in: reword them, or use `upgrade --homework`.")
     return 0
+
+
+def _ask(question: str) -> str:
+    """In a script there is nobody to ask."""
+    if not sys.stdin or not sys.stdin.isatty():
+        return ""
+    print(question, end="", flush=True)
+    return sys.stdin.readline().strip()
 
 
 def _editable(options: Namespace) -> Kit:
@@ -113,10 +176,12 @@ def verify(options: Namespace) -> int:
 
 
 def starter(options: Namespace) -> int:
-    from bayeslab.authoring.starter import derived_files
+    from bayeslab.authoring.derived import write_derived
+    from bayeslab.authoring.stubs import given_instead
 
     kit = _editable(options)
-    for name, text in derived_files(kit).items():
-        write_if_changed(kit.root / name, text.encode())
+    write_derived(kit)
+    if given := sorted(name for part in kit.parts for name in given_instead(kit, part)):
+        say(f"Students are given {', '.join(given)} written out, as the rest still calls that.")
     say(f"{kit.root / 'starter'} is up to date.")
     return 0

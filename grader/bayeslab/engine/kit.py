@@ -91,6 +91,11 @@ class Kit:
     def max_score(self) -> int:
         return sum(task.points for task in self.tasks.values() if not task.rubric)
 
+    def plain_data(self, entry: str) -> list[Path]:
+        """The files that an entry of `corpora` names: "stop.txt", "*.csv" or a folder."""
+        found = (self.root / "datasets").glob(entry)
+        return sorted(file for path in found for file in [path, *path.rglob("*")] if file.is_file())
+
     def with_helpers(self, tasks: set[str]) -> list[str]:
         """These tasks and those that they build on, in the handout's order."""
         wanted = tasks.union(*(self.tasks[task].builds_on for task in tasks))

@@ -64,8 +64,7 @@ class TaskSettings(Table):
 class Part(Table):
     title: str
     tasks: dict[str, TaskSettings]
-    corpora: list[str] = []
-    files: list[str] = []  # other files of datasets/ that go out with the part, as patterns
+    corpora: list[str] = []  # what goes out of datasets/: packed corpora by name, and other files
     warm_up: str = ""  # imports and other code that run once for the class, not per student
     forbids: list[str] = []  # packages that this part's code must not call
 
@@ -75,7 +74,7 @@ class Settings(Table, kw_only=True):
     version: str = ""  # of the bayeslab that made the kit, or last upgraded it
     title: str
     parts: list[str]
-    off: list[str] = []  # tasks, and checks such as "word_features.hidden.generated"
+    off: list[str] = []  # tasks, and checks such as "TASK.hidden.NAME"
     seed: int
     packages: list[str]
     tolerance_is_absolute: bool = False  # a check's `tolerance` also serves as its `absolute`

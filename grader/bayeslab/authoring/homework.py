@@ -1,0 +1,54 @@
+"""The files of a kit that a person edits, and the record of how they began."""
+
+import hashlib
+import io
+import lzma
+import re
+import tarfile
+from pathlib import Path
+
+from bayeslab import __version__
+from bayeslab.authoring.bundle import Files, matching
+from bayeslab.engine.errors import UsageError
+
+SETTINGS = "assignment/assignment.toml"
+BASE = "upgrade/base.tar.xz"  # the homework that the kit started from, for `upgrade --homework`
+HOMEWORKS = Path(__file__).parent / "homeworks"
+_FOLDERS = ("assignment", "solution", "datasets", "grader/checks", "grader/mistakes")
+
+
+def read_homework(root: Path) -> Files:
+    return matching(root, [f"{folder}/**/*" for folder in _FOLDERS])
+
+
+def with_version(settings: bytes) -> bytes:
+    """The settings, saying which bayeslab last wrote them."""
+    settings = re.sub(rb"""(?m)^version *= *["'][\w.+]*["']\r?\n""", b"", settings, count=1)
+    line = rb'\g<0>version = "%s"\1' % __version__.encode()
+    return re.sub(rb"(?m)^(?:\xef\xbb\xbf)?format *=[^\r\n]*(\r?\n)", line, settings, count=1)
+
+
+def in_brief(name: str, data: bytes) -> bytes:
+    """A packed corpus cannot be merged, so its hash will do. Line ends are no edit."""
+    if name.endswith(".gz"):
+        return hashlib.sha256(data).hexdigest().encode()
+    return data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+
+
+def pack_base(briefs: Files) -> bytes:
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:xz") as archive:
+        for name, data in sorted(briefs.items()):
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return packed.getvalue()
+
+
+def read_base(path: Path) -> Files:
+    try:
+        with tarfile.open(path) as archive:
+            opened = {member.name: archive.extractfile(member) for member in archive}
+            return {name: file.read() for name, file in opened.items() if file}
+    except (tarfile.TarError, lzma.LZMAError, EOFError):
+        raise UsageError(f"{path} is damaged: restore it from a copy of the kit") from None

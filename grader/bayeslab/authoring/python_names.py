@@ -1,0 +1,43 @@
+"""Which names a piece of Python defines, uses and imports."""
+
+import ast
+import re
+
+
+def parse_cell(code: str) -> ast.Module:
+    """Without IPython's % and ! lines. A cell that is no Python at all is empty."""
+    try:
+        return ast.parse(re.sub(r"(?m)^( *)[%!][a-z%].*", r"\1pass", code))
+    except SyntaxError:
+        return ast.Module([], [])
+
+
+def defined(tree: ast.AST) -> set[str]:
+    """At any depth, so with parameters and the variables of loops."""
+    names = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Name(name, ast.Store()) | ast.arg(name):
+                names.add(name)
+            case ast.FunctionDef(name) | ast.ClassDef(name):
+                names.add(name)
+            case ast.alias(name, other):
+                names.add(other or name.partition(".")[0])
+    return names
+
+
+def needed(tree: ast.AST) -> set[str]:
+    """The names that it reads, and leaves to other code to define."""
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} - defined(tree)
+
+
+def imported(tree: ast.AST) -> set[str]:
+    """Top-level packages: `from scipy.sparse import lil_matrix` gives "scipy"."""
+    modules = []
+    for node in ast.walk(tree):
+        match node:
+            case ast.Import(aliases):
+                modules += [alias.name for alias in aliases]
+            case ast.ImportFrom(str(module), level=0):
+                modules.append(module)
+    return {module.partition(".")[0] for module in modules}
