@@ -239,3 +239,8 @@ def test_no_grade_reaches_anothers_row(tmp_path_factory, layout, names, data):
         assert cell == right or (cell == "" and layout not in BY_ID)
     listed = " ".join(line for lines in filled.problems.values() for line in lines)
     assert all(grade.work.student in listed for grade in grades if not cells[grade.score])
+
+
+def test_a_blackboard_username_with_an_underscore_and_no_receipt(tmp_path):
+    rows = [["Username", "HW [Total Pts: 10] |5"], ["veld", ""], ["m_veld", ""]]
+    assert owners(tmp_path, rows, "HW_1_m_veld_attempt_2026-09-14-21-05-33_hw.py") == [["m_veld"]]

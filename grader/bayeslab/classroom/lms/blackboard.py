@@ -48,8 +48,7 @@ class Blackboard(Lms):
         known_ids: Collection[str],
     ) -> None:
         """Titles and usernames can both hold an underscore. A receipt says where they part."""
-        shared = os.path.commonprefix([work.name for work in download.works])  # noqa: RUF071
-        download.title = shared.rpartition("_")[0]
+        download.title = _title([work.name for work in download.works], known_ids)
         for work, own in zip(download.works, files, strict=True):
             receipts = (text_of(entry, 2**16) for label, entry in own if not label.file)
             receipt = _RECEIPT.match(next(receipts, ""))
@@ -99,3 +98,12 @@ class Blackboard(Lms):
         """Blackboard tells tabs from commas by the name."""
         has_tabs = table.separator == "\t" or table.path.suffix.lower() == ".xls"
         return ["gradebook.csv", "gradebook.xls"] if has_tabs else ["gradebook.csv"]
+
+
+def _title(names: list[str], usernames: Collection[str]) -> str:
+    """Of the starts that all names share, the one that leaves the most known usernames."""
+    shared = os.path.commonprefix(names)  # noqa: RUF071
+    titles = [shared[:end] for end, sign in enumerate(shared) if sign == "_"]
+    known = {username.casefold() for username in usernames}
+    fits = [sum(name[len(title) + 1 :].casefold() in known for name in names) for title in titles]
+    return titles[fits.index(max(fits))] if any(fits) else shared.rpartition("_")[0]
