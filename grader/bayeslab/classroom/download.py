@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from bayeslab.classroom.lms import FOLDER, SYSTEMS
-from bayeslab.classroom.lms.base import Files, Lms
+from bayeslab.classroom.lms.base import Contents, Files, Lms
 from bayeslab.classroom.lms.work import Download as Download
 from bayeslab.classroom.lms.work import HandIn as HandIn
 from bayeslab.classroom.lms.work import Label
@@ -64,7 +64,7 @@ def _sorted_out(lms: Lms, entries: list[Entry], known_ids: Collection[str]) -> D
             others.append(entry)
     works = [_work(lms, files) for files in owners.values()]
     download = Download(lms.name, works, [printable(entry.path) for entry in others])
-    lms.complete(download, list(owners.values()), others, known_ids)
+    lms.complete(download, Contents(list(owners.values()), others, known_ids))
     _make_unique(download.works)
     download.works.sort(key=lambda work: (work.student.casefold(), work.key))
     return download

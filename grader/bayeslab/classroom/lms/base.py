@@ -16,6 +16,14 @@ NAME_HEADINGS = ("student", "fullname", "name")
 Files = list[tuple[Label, Entry]]  # of one student
 
 
+class Contents(NamedTuple):
+    """What a download was sorted from."""
+
+    files: list[Files]  # of each work in turn
+    others: list[Entry]  # those of nobody
+    known_ids: Collection[str]  # the gradebook's
+
+
 class Column(NamedTuple):
     place: int
     title: str
@@ -46,14 +54,8 @@ class Lms:
         """Whether these paths are this LMS's, and do not merely look so."""
         return True
 
-    def complete(
-        self,
-        download: Download,
-        files: list[Files],
-        others: list[Entry],
-        known_ids: Collection[str],
-    ) -> None:
-        """Add what no one path tells. `files` go with the works, and `others` are nobody's."""
+    def complete(self, download: Download, contents: Contents) -> None:
+        """Add what no one path tells."""
 
     # Whose work it is
 

@@ -15,10 +15,9 @@ from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime
 
-from bayeslab.classroom.lms.base import Column, Files, Lms
+from bayeslab.classroom.lms.base import Column, Contents, Lms
 from bayeslab.classroom.lms.work import Download, Label, text_of
 from bayeslab.engine.errors import UsageError
-from bayeslab.engine.reading.files import Entry
 from bayeslab.tables import Table, simplified
 
 _PATH = re.compile(r"([^/]+?)_attempt_(\d{4}-\d\d-\d\d)-(\d\d-\d\d-\d\d)(?:\.txt|_(.+))")
@@ -40,16 +39,10 @@ class Blackboard(Lms):
                 return Label(match[1], "", match[4] or "", str(time), time)
         return None
 
-    def complete(
-        self,
-        download: Download,
-        files: list[Files],
-        others: list[Entry],
-        known_ids: Collection[str],
-    ) -> None:
+    def complete(self, download: Download, contents: Contents) -> None:
         """Titles and usernames can both hold an underscore. A receipt says where they part."""
-        download.title = _title([work.name for work in download.works], known_ids)
-        for work, own in zip(download.works, files, strict=True):
+        download.title = _title([work.name for work in download.works], contents.known_ids)
+        for work, own in zip(download.works, contents.files, strict=True):
             receipts = (text_of(entry, 2**16) for label, entry in own if not label.file)
             receipt = _RECEIPT.match(next(receipts, ""))
             if receipt and work.name.endswith(f"_{receipt[2]}"):

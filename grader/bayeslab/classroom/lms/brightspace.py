@@ -14,10 +14,9 @@ from datetime import datetime
 
 from dateutil import parser as dates
 
-from bayeslab.classroom.lms.base import ID_HEADINGS, Column, Files, Lms
+from bayeslab.classroom.lms.base import ID_HEADINGS, Column, Contents, Lms
 from bayeslab.classroom.lms.roster import Candidates, Roster, distinct
 from bayeslab.classroom.lms.work import Download, HandIn, Label
-from bayeslab.engine.reading.files import Entry
 from bayeslab.tables import Table
 
 _NO_DASH = r"(?:(?! ?- )[^/])*"
@@ -39,15 +38,9 @@ class Brightspace(Lms):
             return None
         return Label(match[2], match[1], match[4], *_time(match[3]), route=path[: match.start(4)])
 
-    def complete(
-        self,
-        download: Download,
-        files: list[Files],
-        others: list[Entry],
-        known_ids: Collection[str],
-    ) -> None:
+    def complete(self, download: Download, contents: Contents) -> None:
         """Take a username off the front of a name, where it plainly is one."""
-        known, works = {name.casefold() for name in known_ids}, download.works
+        known, works = {name.casefold() for name in contents.known_ids}, download.works
         on_this_site = len(works) > 1 and all(" - " in work.name for work in works)
         for work in works:
             if not (match := _FIRST_WORD.fullmatch(work.name)):

@@ -13,10 +13,9 @@ import re
 from collections.abc import Collection, Sequence
 
 from bayeslab.classroom.lms.attachments import feedback_as, preference, suffix_of
-from bayeslab.classroom.lms.base import Column, Files, Lms
+from bayeslab.classroom.lms.base import Column, Contents, Lms
 from bayeslab.classroom.lms.roster import Candidates, Roster
 from bayeslab.classroom.lms.work import Download, HandIn, Label
-from bayeslab.engine.reading.files import Entry
 from bayeslab.tables import Row, Table, simplified
 
 _ANONYMOUS = re.compile(r"(LATE_)?anon_(\w+?)_(\d+)_(.+)")
@@ -56,15 +55,9 @@ class Canvas(Lms):
             return True
         return len(names) == 1 and (len(uploads) > 1 or len(labels) <= 2)
 
-    def complete(
-        self,
-        download: Download,
-        files: list[Files],
-        others: list[Entry],
-        known_ids: Collection[str],
-    ) -> None:
+    def complete(self, download: Download, contents: Contents) -> None:
         """Feedback takes the name of one of the student's uploads, so choose one that suits it."""
-        for work, own in zip(download.works, files, strict=True):
+        for work, own in zip(download.works, contents.files, strict=True):
             if uploads := [label for label, _ in own if label.route]:
                 best = min(uploads, key=lambda label: (preference(label.file), -label.version))
                 work.route, work.upload = best.route, best.file

@@ -14,10 +14,9 @@ from typing import Any
 import yaml
 from dateutil import parser as dates
 
-from bayeslab.classroom.lms.base import Files, Lms
+from bayeslab.classroom.lms.base import Contents, Lms
 from bayeslab.classroom.lms.work import Download, Label, Work, text_of
 from bayeslab.engine.errors import UsageError
-from bayeslab.engine.reading.files import Entry
 
 _LIST = "submission_metadata.yml"
 _MAX_LIST_BYTES = 500 * 2**20
@@ -32,14 +31,10 @@ class Gradescope(Lms):
         match = re.fullmatch(r"(submission_\d+)/(.*)", path)
         return match and Label(match[1], "", match[2])
 
-    def complete(
-        self,
-        download: Download,
-        files: list[Files],
-        others: list[Entry],
-        known_ids: Collection[str],
-    ) -> None:
-        text = "".join(text_of(entry, _MAX_LIST_BYTES) for entry in others if entry.path == _LIST)
+    def complete(self, download: Download, contents: Contents) -> None:
+        text = "".join(
+            text_of(entry, _MAX_LIST_BYTES) for entry in contents.others if entry.path == _LIST
+        )
         try:
             records = yaml.load(text, _LOADER) or {}
             groups = [_members(work, records.get(work.name) or {}) for work in download.works]
