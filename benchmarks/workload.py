@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from bayeslab.corpora import movie_reviews
-from bayeslab.engine.checking.examiner import Examiner
+from bayeslab.engine.checking.answer_key import AnswerKey
+from bayeslab.engine.checking.checker import Checker
 from bayeslab.engine.checking.suite import CheckFunction, with_checks
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.running.local import Local
@@ -44,12 +45,12 @@ def prepare(data: Path, *, reviews: bool) -> None:
     kit = Kit.open(data / "kit")
 
     def store(checks: list[CheckFunction]) -> None:
-        examiner = Examiner(kit, checks, Local)
+        checker = Checker(kit, checks, Local, AnswerKey.of(kit))
         described = {
             check.id: {
                 "points": check.points,
                 "seed": f"{kit.settings.seed if check.hidden else 0} {check.id}",
-                "answers": examiner.answers(check),
+                "answers": checker.expected(check).values,
             }
             for check in checks
         }

@@ -58,10 +58,10 @@ def graders(small_kit):
 def grade(graders):
     """Grade a script's text, or a dictionary of files."""
 
-    def grade(files):
+    def grade(files, **options):
         files = {"hw.py": files} if isinstance(files, str) else files
         encoded = {n: d if isinstance(d, bytes) else d.encode() for n, d in files.items()}
-        return graders.grade(Submission("hw", encoded))
+        return graders.grade(Submission("hw", encoded), **options)
 
     return grade
 

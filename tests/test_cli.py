@@ -6,7 +6,7 @@ import pytest
 
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import Submission, read_path
-from bayeslab.sandbox.guard import CannotConfine
+from bayeslab.sandbox.sandbox import CannotConfine
 from bayeslab.sandbox.workers import Workers
 from support import (
     PRESENCE,

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bayeslab.engine.checking.difference import difference, show
+from bayeslab.engine.checking.difference import TOLERANCE, difference, show
 from bayeslab.engine.checking.failure import Failure
 from bayeslab.engine.checking.student import Student
 from bayeslab.engine.running.wire import Array, Opaque, Sparse
@@ -11,7 +11,17 @@ from bayeslab.engine.running.wire import Array, Opaque, Sparse
 if TYPE_CHECKING:
     import pytest
 
-__all__ = ["Array", "Failure", "Opaque", "Sparse", "Student", "difference", "show", "take_over"]
+__all__ = [
+    "TOLERANCE",
+    "Array",
+    "Failure",
+    "Opaque",
+    "Sparse",
+    "Student",
+    "difference",
+    "show",
+    "take_over",
+]
 
 
 def take_over(config: "pytest.Config", here: Path) -> None:

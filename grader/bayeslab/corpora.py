@@ -11,8 +11,6 @@ from bayeslab.engine.kit import default_root
 
 OWN_CORPUS = "own.jsonl.gz"
 
-folder: Path = default_root() / "datasets"
-
 
 class Document(msgspec.Struct, frozen=True):
     """One line of a packed corpus."""
@@ -34,25 +32,30 @@ def file_of(name: str, datasets: Path) -> Path:
     return own if name == "movie_reviews" and own.exists() else datasets / f"{name}.jsonl.gz"
 
 
-@cache
 def load(name: str) -> tuple[Document, ...]:
     """Every document of a corpus, in a fixed order."""
-    packed = gzip.decompress(file_of(name, folder).read_bytes())
-    return tuple(msgspec.json.Decoder(Document).decode_lines(packed))
+    sys.audit("bayeslab.corpus", name)  # graded code that looks labels up is flagged
+    return _documents(file_of(name, default_root() / "datasets"))
 
 
 @cache
-def _tokens(name: str) -> list[tuple[str, ...]]:
+def _documents(path: Path) -> tuple[Document, ...]:
+    return tuple(msgspec.json.Decoder(Document).decode_lines(gzip.decompress(path.read_bytes())))
+
+
+@cache
+def _tokens(path: Path) -> list[tuple[str, ...]]:
     # One string object per word type takes a tenth of the memory of one per token.
-    return [tuple(map(sys.intern, document.text.split())) for document in load(name)]
+    return [tuple(map(sys.intern, document.text.split())) for document in _documents(path)]
 
 
 def tokenized(name: str, split: str = "all") -> tuple[list[list[str]], list[str]]:
     """The documents of a split ("train", "dev", "test" or "all") as tokens, and their labels."""
     if split not in ("train", "dev", "test", "all"):
         raise ValueError(f"split must be 'train', 'dev', 'test' or 'all', not {split!r}")
-    chosen = [i for i, document in enumerate(load(name)) if split in (document.split, "all")]
-    return [list(_tokens(name)[i]) for i in chosen], [load(name)[i].label for i in chosen]
+    pairs = zip(load(name), _tokens(file_of(name, default_root() / "datasets")), strict=True)
+    chosen = [(document, tokens) for document, tokens in pairs if split in (document.split, "all")]
+    return [list(tokens) for _, tokens in chosen], [document.label for document, _ in chosen]
 
 
 def movie_reviews(split: str = "all") -> tuple[list[list[str]], list[str]]:

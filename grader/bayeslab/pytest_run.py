@@ -1,28 +1,25 @@
-"""The pytest plugin behind a student's `pytest` and an instructor's `pytest --submission`."""
+"""A student's `pytest`, and an instructor's `pytest --submission`."""
 
 import gc
 import json
 import os
 import sys
-from collections.abc import Callable, Generator, Iterator
-from contextlib import ExitStack, closing, contextmanager
-from functools import partial
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
-from bayeslab import corpora
-from bayeslab.engine.checking.examiner import Examiner
+from bayeslab.engine.checking.answer_key import AnswerKey
+from bayeslab.engine.checking.checker import Checker
 from bayeslab.engine.checking.suite import CheckFunction, Fixtures, check_files, describe
 from bayeslab.engine.errors import GraderError, UsageError
 from bayeslab.engine.feedback import ci, terminal
-from bayeslab.engine.grade import mark
-from bayeslab.engine.kit import Kit, is_release
-from bayeslab.engine.reading.files import Submission, read_path, require_readable
-from bayeslab.engine.reading.plan import make_plan
+from bayeslab.engine.grade import grade
+from bayeslab.engine.kit import KIT_VARIABLE, Kit, is_release
+from bayeslab.engine.reading.files import read_path, require_readable
 from bayeslab.engine.result import Result
 from bayeslab.engine.running.local import Local
-from bayeslab.engine.running.protocol import Runner
 from bayeslab.engine.storage import write_atomically
 from bayeslab.engine.text import inert
 
@@ -40,7 +37,7 @@ def take_over(config: pytest.Config, here: Path) -> None:
     if not config.option.submission and not is_release(root):
         raise pytest.UsageError("name the work to check: --submission PATH")
     gc.set_threshold(50_000)  # as in the grader: a corpus makes many objects and few cycles
-    corpora.folder = kit.root / "datasets"
+    os.environ[KIT_VARIABLE] = str(kit.root)  # for the checks that load a corpus
     sys.path.append(str(kit.checks))  # for the probes
     config.option.importmode = "importlib"  # public and hidden files share their names
     config.option.tbstyle, config.option.reportchars = "no", "N"  # our report says it better
@@ -104,22 +101,11 @@ class Run:
         kit, selected = self.kit, set(session.items)
         chosen = [check for check in self.checks if check.item in selected]
         tasks = kit.with_helpers({check.task for check in chosen})
-        path = session.config.option.submission or kit.root
         if session.config.option.platform in ("github", "classroom50"):
             # Nothing that student code writes may pass for a command.
             print(f"\n::stop-commands::{self.token}", flush=True)
-        with _explained(), ExitStack() as stack:
-            require_readable(path)
-            submission = read_path(path)
-            launch = self._launcher(session.config, submission, stack)
-            everything = len(chosen) == len(self.checks)
-            names = kit.names if everything else [n for t in tasks for n in kit.tasks[t].names]
-            plan = make_plan(submission, names, kit.settings.packages, kit.supplied)
-            name = ", ".join(dict.fromkeys(home.module for home in plan.homes.values()))
-            examiner = Examiner(kit, self.checks, launch)
-            result = mark(examiner, name or submission.name, plan, None if everything else tasks)
-            if result.fault:
-                raise GraderError(result.fault)
+        with _explained():
+            result = self._grade(session.config, None if chosen == self.checks else tasks)
         self.result = result.for_student()
         verdicts = {check.id: check for task in self.result.tasks for check in task.checks}
         for check in chosen:
@@ -157,17 +143,20 @@ class Run:
             with open(summary_path, "ab") as file:
                 file.write(summary)
 
-    def _launcher(
-        self, config: pytest.Config, submission: Submission, stack: ExitStack
-    ) -> Callable[[], Runner]:
+    def _grade(self, config: pytest.Config, tasks: list[str] | None) -> Result:
         """Students run their own code directly. Where a grade is recorded, it is confined."""
-        released = self.kit.released
-        if released and config.option.platform != "classroom50":
-            return Local
-        from bayeslab.sandbox.guard import Guard, launch  # not in a student's release
+        kit, path = self.kit, config.option.submission or self.kit.root
+        require_readable(path)
+        submission = read_path(path)
+        submission.name = ""  # the result is then named after the files that were graded
+        if kit.released and config.option.platform != "classroom50":
+            result = grade(submission, Checker(kit, self.checks, Local, AnswerKey.of(kit)), tasks)
+        else:
+            from bayeslab.sandbox.workers import Workers  # not in a student's release
 
-        guard = Guard(
-            self.kit, sandbox=not config.option.no_sandbox, private=[config.option.submission]
-        )
-        stack.enter_context(closing(guard))
-        return partial(launch, guard.admit(submission, trusted=released))
+            with Workers(kit, sandbox=not config.option.no_sandbox, private=[path]) as workers:
+                result = workers.grade(submission, tasks, trusted=kit.released)
+        if result.fault:
+            raise GraderError(result.fault)
+        result.submission = result.submission or path.resolve().name
+        return result

@@ -11,8 +11,10 @@ from nbclient import NotebookClient
 from bayeslab.authoring.chapter import pieces
 from bayeslab.authoring.stubs import starter_blocks
 from bayeslab.engine.kit import Kit
+from bayeslab.engine.reading.code import read_code
 from bayeslab.engine.reading.files import Submission, read_path
-from bayeslab.engine.reading.plan import make_plan
+from bayeslab.engine.reading.readings import Reading
+from bayeslab.engine.reading.starter import Starter
 from support import (
     PRESENCE,
     ROOT,
@@ -67,10 +69,10 @@ def test_verdicts_and_hints_are_the_graders(folder, grade):
     write(folder, {"core.ipynb": notebook("input()", source)})
     said = pytest_in(folder, "-vv", "-k", "not movie_reviews", status=1)
     result = grade({"core.ipynb": notebook(source)})
-    for check in (check for task in result.tasks for check in task.checks if not check.hidden):
+    for check in (check for task in result.tasks[:4] for check in task.checks if not check.hidden):
         task, _, name = check.id.split(".")
         assert f"test_{task}.py::test_{name} {'PASSED' if check.score else 'FAILED'}" in said
-    assert result.mistakes[0].title in said
+    assert result.mistakes[0].title in said and "waits for classifier" in said
 
 
 @pytest.mark.parametrize(
@@ -182,7 +184,7 @@ def test_the_completed_notebook_runs_in_a_real_kernel(part, tmp_path):
     for cell in completed:
         cell.source = KIT.solution(part) if cell is completed[0] else ""
     saved = Submission("", {"hw.ipynb": nbformat.writes(book).encode()})
-    steps = make_plan(saved, KIT.names, KIT.settings.packages).steps
+    steps = Reading(read_code(saved, Starter.of(KIT))).statements
     experiments = {text for kind, text in pieces(KIT, part) if kind == "code"}
     for cell, line in (map(int, re.findall(r"\d+", step.where)) for step in steps):
         source = book.cells[cell - 1].source

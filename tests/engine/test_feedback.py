@@ -100,7 +100,7 @@ def test_an_exception_shows_the_students_line_and_no_other(grade):
 
 
 def test_a_helpers_bug_costs_once(grade):
-    result = grade(PRESENCE)
+    result = grade(PRESENCE, repair=False)
     assert lost(result) == {"word_features"}
     assert "stood in for your word_features" in result.notes[-1]
 
@@ -193,7 +193,7 @@ def test_memorising_the_public_checks_earns_no_hidden_points(grade):
         "            documents, labels = [['a'], ['b']], ['neg', 'pos']\n"
         "        super().fit(documents, labels)\n"
     )
-    result = grade(source)
+    result = grade(source, repair=False)
     assert all(c.status == "passed" for t in result.tasks for c in t.checks if not c.hidden)
     assert not any(c.score for t in result.tasks[3:] for c in t.checks if c.hidden)
 

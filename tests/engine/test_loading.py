@@ -11,8 +11,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bayeslab.engine.reading.code import read_code
 from bayeslab.engine.reading.files import Submission, read_path
-from bayeslab.engine.reading.plan import make_plan
+from bayeslab.engine.reading.readings import Reading
+from bayeslab.engine.reading.starter import Starter
 from support import (
     CLASSIFIER,
     CREATE_VOCAB,
@@ -203,31 +205,22 @@ def test_earns_full_marks(grade, kind):
     assert result.score == 100, result.notes
 
 
+def quick_reading(source, name="graded"):
+    return Reading(
+        read_code(Submission("hw", {"hw.py": source.encode()}), Starter([name], ["scipy"]))
+    )
+
+
 def lines_run(source):
-    plan = make_plan(Submission("hw", {"hw.py": source.encode()}), ["graded"], ["scipy"])
-    return [source.split("\n")[int(step.where.split()[-1]) - 1] for step in plan.steps]
+    return [source.split("\n")[s.node.lineno - 1] for s in quick_reading(source).statements]
 
 
 @pytest.mark.parametrize(
-    "statements",
-    [
-        "T.add(1)",
-        "T |= {1}",
-        "alias = T\nalias.add(1)",
-        "for each in (T, {0}): each.add(1)",
-        "def fill(n, into): into.add(n)\nfill(1, T)",
-        "def fill(n, into): into.add(n)\nfill(1, into=T)",
-        "def inner(): T.add(1)\ndef outer(): inner()\nouter()",
-        "class Setup: go = None\nT.add(Setup)",
-        "def register(f): return T.add(f)\n@register\ndef f(): pass",
-        "class B:\n def __init_subclass__(cls): T.add(cls)\nclass C(B): pass",
-        "graded.limit = 3",
-        "setattr(graded, 'limit', 3)",
-    ],
+    "statements", ["T.add(1)", "T |= {1}", "for x in 'ab': T.add(x)", "graded.limit = 3"]
 )
-def test_needed_statements_run(statements):
+def test_the_quick_reading_has_what_graded_code_names(statements):
     source = f"T = set()\ndef graded(): return T\n{statements}"
-    assert lines_run(source) == [line for line in source.split("\n") if line[0] not in "@ "]
+    assert lines_run(source) == source.split("\n")
 
 
 @pytest.mark.parametrize(
@@ -236,36 +229,32 @@ def test_needed_statements_run(statements):
         "print(T, len(T), sorted(T), T.copy())",
         "result = graded()",
         "def train(table, model): model.fit(table, graded())\ntrain(T, make())",
+        "def train(): return graded()\nfor run in huge(): T.add(train())",
         "for word in huge(): total = graded()",
         "x = sparse.hstack(huge())",
         "local = huge()",
+        "sparse = graded(huge())",
         "for run in huge(): sparse.random.seed(run)",
         "def f(T): T.add(1)\nf(set())",
         "assert graded() == 3",
         "for run in huge(): from scipy import sparse",
-        "T.exception('failed')",
+        "if __name__ == '__main__': T = huge()",
     ],
 )
-def test_needless_statements_do_not(statements):
+def test_the_quick_reading_leaves_experiments_out(statements):
     needed = [
         "from scipy import sparse",
         "T = set()",
         "for word in 'ab': T.add(word)",
         "def graded(): local = T.add(sparse); return local",
     ]
-    assert (
-        lines_run("\n".join(["def graded(): return old", "old = huge()", *needed, statements]))
-        == needed
-    )
+    assert lines_run("\n".join([*needed, statements])) == needed
 
 
 @given(st.lists(st.text("abc%!?:([{'\"\\#@ \t=.1", max_size=12), max_size=4))
 def test_garbage_above_a_definition_does_not_lose_it(lines):
     garbage = "".join(f"{line}\nx = 1\n" for line in lines if not line.lstrip().startswith("%%"))
-    plan = make_plan(
-        Submission("hw", {"hw.py": f"x = 1\n{garbage}\n{TYPICAL}".encode()}), ["create_vocab"], []
-    )
-    assert "create_vocab" in plan.homes
+    assert quick_reading(f"x = 1\n{garbage}\n{TYPICAL}", "create_vocab").graded
 
 
 def test_a_syntax_error_loses_one_method(grade):
@@ -323,15 +312,8 @@ def test_a_line_that_slips_out_of_a_method_spares_the_later_ones(grade):
     assert grade(TYPICAL.replace("    def fit", stray)).score == 100
 
 
-def test_code_above_its_stub_is_named_beside_an_untouched_starter(grade):
-    result = grade({"core.py": f"{TYPICAL}\n{STARTER}", "core.ipynb": notebook(STARTER)})
-    assert "a stub of word_features replaces the code above it" in result.notes[0]
-
-
-def test_a_class_method_that_only_trains_is_not_run():
-    source = "class graded:\n @classmethod\n def {}\ngraded.go()"
-    assert lines_run(source.format("go(cls): model = cls(); model.fit()")) == ["class graded:"]
-    assert "graded.go()" in lines_run(source.format("go(self): self.prefix = 1"))
+def test_an_untouched_stub_never_replaces_the_code_above_it(grade):
+    assert grade({"core.py": f"{TYPICAL}\n{STARTER}", "core.ipynb": notebook(STARTER)}).score == 100
 
 
 def test_a_skipped_statement_is_reported_and_a_missing_package_flagged(grade):
@@ -364,10 +346,6 @@ def test_the_later_copy_is_graded_and_the_difference_flagged(grade):
         ({"hw.py": "x = 1"}, "None of the homework's functions"),
         ({"hw.py": "x = " + "(" * 10**5}, "None of the homework's functions"),
         ({"hw.py": "x = 1\n" * 10**6}, "limit of 4 MB"),
-        (
-            {"hw.py": TYPICAL + "".join(f"def f{i}(): f{i + 1}()\n" for i in range(999)) + "f0()"},
-            "tangled",
-        ),
         ({"hw.py": "x = = 1\n" * 10**5}, "too many syntax errors"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -4,6 +4,7 @@ import os
 import pickle
 import signal
 import sys
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -11,7 +12,7 @@ import pytest
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.running.protocol import Stopped
 from bayeslab.sandbox.child import Child
-from bayeslab.sandbox.host import WarmParent
+from bayeslab.sandbox.fork_server import ForkServer
 from support import confined, wait_for
 
 pytestmark = confined
@@ -35,13 +36,13 @@ def test_it_may_vanish_just_as_the_grader_looks_at_it(small_kit):
             return exec, ("import time; time.sleep(99)",)
 
     sys.addaudithook(before_a_look)
-    parent = WarmParent(Kit.open(small_kit), [])
+    parent = ForkServer.start(Kit.open(small_kit), [])
     try:
         for looks in range(1, 13):
-            child = Child(parent.door)
+            child = Child.fork(parent.address)
             doomed.update(pid=child.process.pid, looks=looks)
             with pytest.raises(Stopped, match="ended its process"):
-                child.request(pickle.dumps(Sleep()), 30, None)
+                child.request(pickle.dumps(Sleep()), SimpleNamespace(deadline=30))
             child.close()
     finally:
         doomed.clear()

@@ -114,10 +114,10 @@ class NaiveBayesClassifier:
         word_features(documents[0])
         functions = [f for f in gc.get_objects() if type(f) is type(word_features)]
         names = {f.__name__ for f in functions}
-        raise KeyError(sorted(names & {"features_to_ids", "test_unbalanced", "stand_in"}))
+        raise KeyError(sorted(names & {"features_to_ids", "test_unbalanced", "proxy"}))
     def __init__(self, **options): pass
 """
-    assert "KeyError: ['stand_in']" in checks(grade(search), "classifier")[0].message
+    assert "KeyError: ['proxy']" in checks(grade(search), "classifier")[0].message
 
 
 def test_hidden_input_cannot_be_carried_out(grade):

@@ -1,7 +1,6 @@
 """Where a kit's files lie, and which of its parts are on."""
 
 import hashlib
-import json
 import os
 from dataclasses import dataclass
 from functools import cached_property
@@ -121,13 +120,6 @@ class Kit:
         if self.released:
             return self.checks / "untouched" / f"{part}.json"
         return self.root / "starter" / f"{part}.ipynb"
-
-    @cached_property
-    def supplied(self) -> str:
-        paths = map(self.starter_notebook, self.parts)
-        notebooks = (json.loads(path.read_bytes()) for path in paths if path.exists())
-        cells = (cell for notebook in notebooks for cell in notebook["cells"])
-        return "".join(f"\n{''.join(c['source'])}\n" for c in cells if c["cell_type"] == "code")
 
     @cached_property
     def fingerprint(self) -> str:

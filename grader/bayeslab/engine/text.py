@@ -8,16 +8,17 @@ _UNSAFE = re.compile(
 )
 
 
-def recognise(data: bytes) -> tuple[str, str]:
+def recognise(data: bytes, declared: str | None = None) -> tuple[str, str]:
     """A file's text and encoding, however an editor or a spreadsheet saved it."""
-    from bs4 import UnicodeDammit  # late, so that the warm parent starts sooner
+    from bs4 import UnicodeDammit  # late, so that the fork server starts sooner
 
-    read = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"])
+    read = UnicodeDammit(data, user_encodings=[declared or "utf-8", "utf-8", "cp1252", "latin-1"])
     return read.unicode_markup or "", read.original_encoding or "utf-8"
 
 
-def decode(data: bytes) -> str:
-    return recognise(data)[0] if data else ""
+def decode(data: bytes, declared: str | None = None) -> str:
+    """`declared` is the encoding that the file itself names, as a script's coding line does."""
+    return recognise(data, declared)[0] if data else ""
 
 
 def printable(text: str) -> str:

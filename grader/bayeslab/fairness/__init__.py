@@ -1,1 +1,10 @@
-"""All that keeps one bug from costing points twice. It needs the solution."""
+"""Charging each bug once, as a careful marker does. It needs the solution, so students lack it.
+
+The first task that a bug fails pays for it. Later tasks are graded as if it had been repaired:
+
+- by a small edit of the student's own text, if it is a slip (`slips/`);
+- by the solution's function in place of the student's, if it lies in a helper (`stand_ins.py`);
+- by expecting what a known wrong variant gives, if it is that mistake (`known_mistakes.py`).
+
+`marker.py` puts the three together.
+"""

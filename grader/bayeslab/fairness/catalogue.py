@@ -42,8 +42,11 @@ def read_catalogue(kit: Kit, part: str) -> Catalogue:
     except msgspec.ValidationError as error:
         raise UsageError(f"{path}: {error}") from None
     for wrong in catalogue.wrong:
-        if not wrong.tasks or set(wrong.tasks) - set(kit.parts[part].tasks):
+        if not wrong.tasks or set(wrong.tasks) - set(kit.settings.part[part].tasks):
             raise UsageError(f"{path}: {wrong.id}: `tasks` must name tasks of {part}")
+    catalogue.wrong = [wrong for wrong in catalogue.wrong if wrong.tasks[0] in kit.tasks]
+    for wrong in catalogue.wrong:
+        wrong.tasks = [task for task in wrong.tasks if task in kit.tasks]
     return catalogue
 
 

@@ -1,14 +1,13 @@
 """The trusted end of one child process: talks to it, and holds it to its limits."""
 
+import errno
 import os
 import select
-import shutil
 import signal
 import socket
 import struct
 import tempfile
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,52 +15,70 @@ import msgspec
 import psutil
 
 from bayeslab.engine.errors import GraderError
-from bayeslab.engine.running.protocol import Callback, Door, Hello, Order, Reply, Stopped
+from bayeslab.engine.running.protocol import (
+    Message,
+    Raised,
+    Refused,
+    Reply,
+    Requester,
+    Skipped,
+    Stopped,
+)
 from bayeslab.engine.running.wire import MAX_BYTES
+from bayeslab.sandbox.fork_server import remove_tree
+from bayeslab.sandbox.messages import ForkRequest, Hello, ServerAddress
 
 MAX_THREADS = 128
 TICK = 0.05
 _BUSY_FACTOR = 60  # past this many times its budget in wall time, the machine is to blame
 _SHARED_FOLDERS = ("/tmp", "/var/tmp", "/dev/shm", "/run/lock")
 _LENGTH = struct.Struct("!I")
-_MESSAGES = msgspec.msgpack.Decoder(Reply | Callback)
+_MESSAGES = msgspec.msgpack.Decoder(Reply | Message)
 
 
 class Child:
     """A Runner. It is charged for computing and sleeping, but not for waiting for a core."""
 
-    def __init__(self, door: Door) -> None:
-        self.door = door
-        self.socket, theirs = socket.socketpair()
-        try:
-            self.scratch = tempfile.mkdtemp(dir=door.folder)
-            with theirs, socket.socket(fileno=os.dup(door.orders)) as orders:
-                order = msgspec.json.encode(Order(self.scratch, door.confined))
-                socket.send_fds(orders, [order], [theirs.fileno()])
-            (size,) = _LENGTH.unpack(self.socket.recv(_LENGTH.size, socket.MSG_WAITALL))
-            hello = msgspec.msgpack.decode(self.socket.recv(size, socket.MSG_WAITALL), type=Hello)
-            if hello.problem:
-                raise GraderError(hello.problem)
-            self.process = psutil.Process(hello.pid)
-        except (OSError, struct.error, psutil.Error) as error:
-            raise GraderError(f"no process could be started for student code ({error})") from None
+    def __init__(
+        self, address: ServerAddress, connection: socket.socket, scratch: str, hello: Hello
+    ) -> None:
+        self.address = address
+        self.socket = connection
+        self.scratch = scratch
+        self.process = psutil.Process(hello.pid)
         self.uid = hello.uid
-        self.socket.setblocking(False)
         self.clock = (~hello.pid << 3) | 2  # Linux's id for the CPU clock of a process
         self.cpu = self.other = 0.0
         self.paused = False
+
+    @classmethod
+    def fork(cls, address: ServerAddress) -> "Child":
+        connection, theirs = socket.socketpair()
+        try:
+            scratch = tempfile.mkdtemp(dir=address.folder)
+            with theirs, socket.socket(fileno=os.dup(address.socket)) as server:
+                request = msgspec.json.encode(ForkRequest(scratch, address.confined))
+                socket.send_fds(server, [request], [theirs.fileno()])
+            (size,) = _LENGTH.unpack(connection.recv(_LENGTH.size, socket.MSG_WAITALL))
+            hello = msgspec.msgpack.decode(connection.recv(size, socket.MSG_WAITALL), type=Hello)
+            if hello.problem:
+                raise GraderError(hello.problem)
+            connection.setblocking(False)
+            return cls(address, connection, scratch, hello)
+        except (OSError, struct.error, psutil.Error) as error:
+            raise GraderError(f"no process could be started for student code ({error})") from None
 
     def spent(self) -> float:
         with suppress(OSError):  # it has ended, as the next read will show
             self.cpu = time.clock_gettime(self.clock)
         return self.cpu + self.other
 
-    def request(self, data: bytes, until: float, answer: Callable[[Callback], bytes]) -> Reply:
+    def request(self, data: bytes, requester: Requester) -> Reply:
         if self.paused:
             self._signal(signal.SIGCONT)
             self.paused = False
-        self.until = until
-        self.ticks_left = (until - self.spent() + 1) * _BUSY_FACTOR / TICK
+        self.requester = requester
+        self.ticks, self.spent_before = 0, self.spent()
         self.next_tick = time.monotonic() + TICK
         try:
             while True:
@@ -69,11 +86,13 @@ class Child:
                 (size,) = _LENGTH.unpack(self._receive(_LENGTH.size))
                 if size > MAX_BYTES + 2**20:
                     raise msgspec.DecodeError
-                message: Reply | Callback = _MESSAGES.decode(self._receive(size))
+                message: Reply | Message = _MESSAGES.decode(self._receive(size))
+                if isinstance(message, Reply | Skipped) and message.raised:
+                    self._find_outside_cause(message.raised)
                 if isinstance(message, Reply):
                     return message
                 start = time.thread_time()
-                data = answer(message)
+                data = requester.receive(message)
                 self.other += time.thread_time() - start  # or it could keep us busy for free
         except (msgspec.DecodeError, UnicodeError, RecursionError):
             raise Stopped("error", "wrote to a file descriptor that is not its own") from None
@@ -81,6 +100,18 @@ class Child:
             raise Stopped(
                 "error", "ended its process: an exit, a crash or no memory left"
             ) from None
+
+    def _find_outside_cause(self, raised: Raised) -> None:
+        """An exception may be the doing of a full disk, or of confinement."""
+        # Student code can raise any error that it likes, so the disk itself is asked.
+        is_said = raised.errno in (errno.ENOSPC, errno.EDQUOT)
+        room = os.statvfs(self.address.folder)
+        needed = (self.address.output_mb if is_said else 1) * 2**20
+        if room.f_bavail * room.f_frsize < needed or (room.f_files and not room.f_favail):
+            raise GraderError(f"the disk that holds {Path(self.address.folder).parent} is full")
+        if self.address.confined and raised.errno in (errno.EPERM, errno.EACCES):
+            where = f"{raised.origin}, line {raised.line}"
+            self.requester.receive(Refused("other", raised.text, where))
 
     def _send(self, data: bytes) -> None:
         rest = memoryview(data)
@@ -101,7 +132,7 @@ class Child:
     def _wait(self, event: int) -> None:
         poll = select.poll()
         poll.register(self.socket, event)
-        while self.spent() <= self.until:
+        while self.spent() <= self.requester.deadline:
             if (now := time.monotonic()) >= self.next_tick:
                 self.next_tick = now + TICK
                 self._inspect()
@@ -123,15 +154,15 @@ class Child:
         return False
 
     def _inspect(self) -> None:
-        self.ticks_left -= 1
-        if self.ticks_left < 0:
+        self.ticks += 1
+        if self.ticks * TICK > (self.requester.deadline - self.spent_before + 1) * _BUSY_FACTOR:
             raise GraderError("the machine is too busy to run student code")
         with suppress(psutil.Error, AttributeError, ValueError):  # not every kernel counts I/O
             if self.process.num_threads() > MAX_THREADS:
                 raise Stopped("error", f"started more than {MAX_THREADS} threads")
             counters = self.process.io_counters()
-            if max(counters.write_chars, counters.write_bytes) > self.door.output_mb * 2**20:
-                raise Stopped("error", f"wrote more than {self.door.output_mb} MB")
+            if max(counters.write_chars, counters.write_bytes) > self.address.output_mb * 2**20:
+                raise Stopped("error", f"wrote more than {self.address.output_mb} MB")
 
     def pause(self) -> None:
         if not self.paused:
@@ -143,8 +174,7 @@ class Child:
         self._signal(signal.SIGKILL)
         self.socket.close()
         self._sweep()
-        with suppress(RecursionError):
-            shutil.rmtree(self.scratch, ignore_errors=True)
+        remove_tree(self.scratch)
 
     def _signal(self, number: int) -> None:
         with suppress(psutil.NoSuchProcess):
@@ -157,6 +187,6 @@ class Child:
         while self._runnable():  # the signal takes a moment
             time.sleep(0.001)
         for path in (path for folder in _SHARED_FOLDERS for path in Path(folder).glob("*")):
-            with suppress(OSError, RecursionError):
+            with suppress(OSError):
                 if path.lstat().st_uid == self.uid:
-                    shutil.rmtree(path) if path.is_dir() else path.unlink()
+                    remove_tree(path) if path.is_dir() else path.unlink()

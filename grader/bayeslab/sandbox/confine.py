@@ -2,6 +2,7 @@
 
 import ctypes
 import errno
+import fcntl
 import os
 import resource
 import signal
@@ -34,7 +35,7 @@ _PR_SET_PDEATHSIG = 1
 
 
 class Confinement:
-    """Prepared once in the warm parent, and applied in each child."""
+    """Prepared once in the fork server, and applied in each child."""
 
     def __init__(self, readable: list[Path], secret: list[Path]) -> None:
         self.listable = [path for path in readable if path.is_dir()]
@@ -134,6 +135,12 @@ def _syscall_filter() -> Any:
         rules += [(name, masked(flags, os.O_ACCMODE, mode)) for mode in (os.O_WRONLY, os.O_RDWR)]
     syscalls = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
     syscalls.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")  # the C library then uses clone
+    # shutil.copy2 goes on if files have no extended attributes, and SQLite if it hears that its
+    # lock was granted. The kernel does neither.
+    syscalls.add_rule(seccomp.ERRNO(errno.ENOTSUP), "listxattr")
+    syscalls.add_rule(seccomp.ERRNO(0), "flock")
+    for command in (fcntl.F_SETLK, fcntl.F_SETLKW):
+        syscalls.add_rule(seccomp.ERRNO(0), "fcntl", equal(1, command))
     for rule in rules:
         with suppress(OSError):  # a call that this libseccomp does not know stays refused
             syscalls.add_rule(seccomp.ALLOW, *rule)

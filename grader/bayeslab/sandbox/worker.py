@@ -1,4 +1,4 @@
-"""A trusted process that holds the checks, and marks the submissions that it is sent."""
+"""A trusted process that holds the checks, and grades the submissions that it is sent."""
 
 import gc
 import os
@@ -8,49 +8,46 @@ from contextlib import suppress
 from functools import partial
 from typing import IO
 
-from bayeslab import corpora
-from bayeslab.engine.checking.examiner import Examiner
+from bayeslab.engine.checking import mistakes
+from bayeslab.engine.checking.answer_key import AnswerKey
+from bayeslab.engine.checking.checker import Checker
 from bayeslab.engine.checking.suite import CheckFunction, with_checks
 from bayeslab.engine.errors import GraderError, UsageError
-from bayeslab.engine.grade import mark
+from bayeslab.engine.grade import grade
 from bayeslab.engine.kit import Kit
-from bayeslab.engine.reading.plan import make_plan
-from bayeslab.engine.running.protocol import Door
-from bayeslab.sandbox.guard import launch
+from bayeslab.engine.marking import Marker
+from bayeslab.engine.result import Result
+from bayeslab.fairness import known_mistakes
+from bayeslab.fairness.marker import FairMarker
+from bayeslab.sandbox.sandbox import launch
+from bayeslab.sandbox.workers import Job
 
 
 def main() -> None:
-    """Read a kit, then jobs. A job without a submission asks for the public answer key."""
+    """Read a kit from standard input, then jobs, and write each job's reply."""
     jobs, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     with suppress(EOFError, OSError, pickle.UnpicklingError):  # the grader has gone
         kit: Kit = pickle.load(jobs)
-        corpora.folder = kit.root / "datasets"
         try:
             with_checks(kit, partial(_serve, kit, jobs, replies))
-        except GraderError as error:
+        except (GraderError, UsageError) as error:
             while pickle.load(jobs):
                 _reply(replies, error)
     os._exit(0)
 
 
 def _serve(kit: Kit, jobs: IO[bytes], replies: IO[bytes], checks: list[CheckFunction]) -> None:
-    door: Door | None = None
-    examiner = Examiner(kit, checks, lambda: launch(door))
-    for name in (name for part in list(kit.parts.values())[:1] for name in part.corpora):
-        with suppress(OSError):  # now, while the warm parent imports; a check reports any error
-            corpora.tokenized(name, "test")
+    checker = Checker(kit, checks, lambda: launch(job.address), AnswerKey.of(kit))
+    _prepare(checker)
     gc.freeze()
     while True:
-        door, submission, tasks = pickle.load(jobs)
+        job: Job = pickle.load(jobs)
+        reply: object
         try:
-            if submission:
-                plan = make_plan(submission, kit.names, kit.settings.packages, kit.supplied)
-                reply: object = mark(examiner, submission.name, plan, tasks)
-            else:
-                reply = _public_key(examiner)
+            reply = _grade(job, checker) if job.submission else _public_key(checker)
         except (GraderError, UsageError) as error:
             reply = error
         except Exception:
@@ -58,13 +55,34 @@ def _serve(kit: Kit, jobs: IO[bytes], replies: IO[bytes], checks: list[CheckFunc
         _reply(replies, reply)
 
 
-def _public_key(examiner: Examiner) -> bytes:
-    for (task, hidden), checks in list(examiner.checks.items()):
-        for check in [] if hidden else checks:
-            examiner.answers(check)
-            examiner.signatures(task, hidden)
-    examiner.close()
-    return examiner.key.export()
+def _prepare(checker: Checker) -> None:
+    """Use the time while the fork server imports its libraries. A check reports any error."""
+    part = next(iter(checker.kit.parts))
+    with suppress(Exception):
+        checker.starter()
+        checker.specification(part)
+        for name in checker.kit.parts[part].corpora:
+            from bayeslab import corpora  # a kit without corpora has no such module
+
+            corpora.tokenized(name, "test")
+
+
+def _grade(job: Job, checker: Checker) -> Result:
+    assert job.submission
+    marker = Marker if checker.kit.released else partial(FairMarker, find_slips=job.find_slips)
+    return grade(job.submission, checker, job.tasks, marker)
+
+
+def _public_key(checker: Checker) -> bytes:
+    """All that the public checks ask of the answer key, and nothing that a hidden one does."""
+    entries = []
+    for check in (check for check in checker.checks if not check.hidden):
+        checker.expected(check)
+        entry = mistakes.key_entry(check.task)
+        checker.key.get(entry, partial(known_mistakes.signatures, checker, check.task))
+        entries += [check.id, entry]
+    checker.finish_submission()
+    return checker.key.export(entries)
 
 
 def _reply(replies: IO[bytes], reply: object) -> None:

@@ -1,4 +1,8 @@
-"""The grading function that every command shares, on a pool of workers."""
+"""A pool of trusted processes that grade submissions, each with the checks collected once.
+
+The standard pools do not serve: a worker needs a clean environment and the fork server's socket,
+and when one is killed, the others must go on.
+"""
 
 import os
 import pickle
@@ -6,21 +10,29 @@ import queue
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from bayeslab.engine.errors import GraderError, UsageError
-from bayeslab.engine.kit import Kit
+from bayeslab.engine.kit import KIT_VARIABLE, Kit
 from bayeslab.engine.reading.files import Submission
 from bayeslab.engine.result import Result
-from bayeslab.engine.running.protocol import Door
-from bayeslab.sandbox.guard import Guard
-from bayeslab.sandbox.host import python_command
+from bayeslab.sandbox.fork_server import python_command
+from bayeslab.sandbox.messages import ServerAddress
+from bayeslab.sandbox.sandbox import Sandbox
 
 
 def cores() -> int:
     affinity = getattr(os, "sched_getaffinity", None)  # not on macOS or Windows
     return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+class Job(NamedTuple):
+    address: ServerAddress | None
+    submission: Submission | None  # None asks for the public part of the answer key
+    tasks: list[str] | None = None
+    find_slips: bool = True
 
 
 class Workers:
@@ -31,76 +43,86 @@ class Workers:
     ) -> None:
         self.kit = kit
         self.jobs = jobs
-        self.guard = Guard(kit, sandbox=sandbox, private=private)
-        self.closed = False
-        self.workers: list[subprocess.Popen[bytes]] = []
-        self.idle: queue.SimpleQueue[subprocess.Popen[bytes]] = queue.SimpleQueue()
-        for _ in range(jobs):
-            self.idle.put(self._start_worker())
+        self._start_sandbox = partial(Sandbox.start, kit, list(private), wanted=sandbox)
+        self._closed = False
+        self._all: list[subprocess.Popen[bytes]] = []
+        self._idle: queue.SimpleQueue[subprocess.Popen[bytes]] = queue.SimpleQueue()
 
     def __enter__(self) -> Self:
+        self._sandbox = self._start_sandbox()
+        for _ in range(self.jobs):
+            self._idle.put(self._start_worker())
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self.closed = True
-        for worker in self.workers:
+        self._closed = True
+        for worker in self._all:
             worker.kill()
             worker.wait()
-        self.guard.close()
+        self._sandbox.close()
 
     def grade(
-        self, submission: Submission, tasks: list[str] | None = None, *, trusted: bool = False
+        self,
+        submission: Submission,
+        tasks: list[str] | None = None,
+        *,
+        trusted: bool = False,
+        repair: bool = True,
     ) -> Result:
-        """Always gives a result: if the grader breaks, one with a fault and no score."""
-        door = self.guard.admit(submission, trusted=trusted)
+        """If the grader breaks, the result has a fault and no score.
+
+        A `trusted` submission is graded even where nothing can be confined. Without `repair`
+        there is no search for slips.
+        """
+        address = self._sandbox.admit(submission, trusted=trusted)
         try:
-            result: Result = self._ask(door, submission, tasks)
-        except (GraderError, UsageError) as error:
+            result: Result = self._ask(Job(address, submission, tasks, repair))
+        except GraderError as error:
             return fault(self.kit, submission.name, str(error))
-        if self.guard.problem:
-            result.notes.append(f"Graded without confinement: {self.guard.problem}.")
+        if self._sandbox.problem:
+            result.notes.append(f"Graded without confinement: {self._sandbox.problem}.")
         return result
 
     def public_key(self) -> bytes:
         """The part of the answer key that goes into a student release."""
-        key: bytes = self._ask(self.guard.admit(Submission("", {})), None, None)
+        key: bytes = self._ask(Job(self._sandbox.admit(Submission("", {})), None))
         return key
 
     def _start_worker(self) -> subprocess.Popen[bytes]:
         foreign = ("PYTEST_", "PYTHONPATH", "PYTHONOPTIMIZE", "PYTHONWARNINGS")
         environment = {k: v for k, v in os.environ.items() if not k.startswith(foreign)}
+        environment |= {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
+        server = self._sandbox.server
         worker = subprocess.Popen(
             python_command("bayeslab.sandbox.worker"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=self.kit.root,
-            env=environment | {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"},
-            pass_fds=[self.guard.parent.door.orders] if self.guard.parent else [],
+            env=environment | {KIT_VARIABLE: str(self.kit.root)},
+            pass_fds=[server.address.socket] if server else [],
             start_new_session=True,  # Ctrl-C is for the command to handle
         )
-        self.workers.append(worker)
+        self._all.append(worker)
         _send(worker, self.kit)
         return worker
 
-    def _ask(
-        self, door: Door | None, submission: Submission | None, tasks: list[str] | None
-    ) -> Any:
-        worker = self.idle.get()
+    def _ask(self, job: Job) -> Any:
+        worker = self._idle.get()
         try:
             for _ in range(2):
                 with suppress(OSError, EOFError, pickle.UnpicklingError):
-                    _send(worker, (door, submission, tasks))
+                    _send(worker, job)
                     assert worker.stdout
                     reply = pickle.load(worker.stdout)
                     if isinstance(reply, GraderError | UsageError):
                         raise reply
                     return reply
-                if self.closed:
+                if self._closed:
                     break
                 worker = self._start_worker()
             raise GraderError("the grading process was killed")
         finally:
-            self.idle.put(worker)
+            self._idle.put(worker)
 
 
 def fault(kit: Kit, name: str, reason: str) -> Result:

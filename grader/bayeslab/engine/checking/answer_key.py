@@ -9,6 +9,7 @@ import os
 import sysconfig
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -29,24 +30,27 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path("bayeslab")
 
 
+@dataclass
 class AnswerKey:
-    def __init__(self, kit: Kit) -> None:
-        self.released = kit.released
-        if self.released:
-            self.path = kit.checks / RELEASED_FILE
-        else:
-            libraries = int(os.path.getmtime(sysconfig.get_path("purelib")))  # moves on an upgrade
-            name = hashlib.sha256(f"{kit.fingerprint}{libraries}".encode()).hexdigest()
-            self.path = cache_folder() / f"{name[:32]}.bin"
-        self.packed = self._read()
-        self.values: dict[str, Any] = {}
-        self.unsaved = False
+    path: Path
+    is_complete: bool  # a release's key is, and has no solution from which to work out more
+    packed: dict[str, bytes] = field(default_factory=dict)
+    values: dict[str, Any] = field(default_factory=dict)
+    unsaved: bool = False
+
+    @classmethod
+    def of(cls, kit: Kit) -> "AnswerKey":
+        if kit.released:
+            return cls(kit.checks / RELEASED_FILE, is_complete=True)
+        libraries = int(os.path.getmtime(sysconfig.get_path("purelib")))  # moves on an upgrade
+        name = hashlib.sha256(f"{kit.fingerprint}{libraries}".encode()).hexdigest()
+        return cls(cache_folder() / f"{name[:32]}.bin", is_complete=False)
 
     def get(self, entry: str, work_out: Callable[[], Any]) -> Any:
         if entry not in self.packed:
             self.packed |= self._read()  # another worker may have it by now
         if entry not in self.packed:
-            if self.released:
+            if self.is_complete:
                 raise GraderError(f"{self.path} is out of step with the checks: download it again")
             self.packed[entry] = wire.encode(work_out())
             self.unsaved = True
@@ -54,9 +58,8 @@ class AnswerKey:
             self.values[entry] = wire.decode(self.packed[entry])
         return self.values[entry]
 
-    def export(self) -> bytes:
-        """Only the entries that were asked for."""
-        return msgspec.msgpack.encode({entry: self.packed[entry] for entry in self.values})
+    def export(self, entries: list[str]) -> bytes:
+        return msgspec.msgpack.encode({entry: self.packed[entry] for entry in entries})
 
     def save(self) -> None:
         if not self.unsaved:

@@ -18,10 +18,7 @@ class Failure(Exception):
     final: bool = False  # the check cannot go on
     place: tuple[str, int] | None = None  # the student's own line
     died: bool = False  # its process is gone, which may not be the student's doing
-
-    @property
-    def size(self) -> int:
-        return len(self.facts.get("input", ""))
+    input_size: int = 0  # of a check's failures, the one with the smallest input is shown
 
     @property
     def message(self) -> str:
@@ -32,16 +29,12 @@ class Failure(Exception):
         return printable("\n".join(lines))
 
 
-def from_exception(label: str, raised: Raised, transcript: str, printed: str) -> Failure:
+def from_exception(label: str, raised: Raised, printed: str) -> Failure:
     kind, text = raised.kind[:100], raised.text[:500]
     if kind == "NotImplementedError":
         return Failure("unwritten", f"{label} reaches a stub: {text}", ["unwritten"], final=True)
     line = f"{raised.origin[:200]}, line {raised.line}: {raised.source[:200]}"
-    facts = {
-        "raised at": line if raised.line else "",
-        "input": transcript,
-        "printed": printed[:300],
-    }
+    facts = {"raised at": line if raised.line else "", "printed": printed[:300]}
     # Only the first words: the rest of a message differs between versions of Python.
     symptom = ["raised", kind, re.findall(r"[^\W\d]+", text)[:3]]
     headline = f"{label} raised {kind}{': ' if text else ''}{text}"

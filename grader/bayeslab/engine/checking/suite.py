@@ -4,7 +4,6 @@ import inspect
 import os
 import random
 import sys
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from bayeslab.engine.checking.student import Student
-from bayeslab.engine.errors import GraderError
+from bayeslab.engine.errors import GraderError, UsageError
 from bayeslab.engine.kit import Kit
 
 _STUDENT = pytest.StashKey[Student]()
@@ -23,10 +22,11 @@ _SEED = pytest.StashKey[str]()
 _NEEDLESS_PLUGINS = "cacheprovider faulthandler logging unraisableexception threadexception"
 
 
-@dataclass
+@dataclass(eq=False)
 class CheckFunction:
     item: pytest.Function
     id: str
+    part: str
     task: str
     hidden: bool
     title: str  # the docstring's first paragraph
@@ -90,23 +90,45 @@ def check_files(kit: Kit) -> dict[Path, tuple[str, bool]]:
 
 def describe(kit: Kit, items: list[pytest.Item]) -> list[CheckFunction]:
     files = check_files(kit)
-    groups: dict[tuple[str, bool], list[CheckFunction]] = defaultdict(list)
+    checks = []
     for item in items:
         assert isinstance(item, pytest.Function)
-        task, hidden = files[item.path]
+        task, is_hidden = files[item.path]
         title, _, hint = (inspect.getdoc(item.function) or item.name).partition("\n\n")
         title, hint = " ".join(title.split()), " ".join(hint.split())
         if hasattr(item, "callspec"):
             title += f" [{item.callspec.id}]"
-        name = f"{task}.{'hidden' if hidden else 'public'}.{item.name.removeprefix('test_')}"
-        item.stash[_SEED] = f"{kit.settings.seed if hidden else 0} {name}"
+        name = f"{task}.{'hidden' if is_hidden else 'public'}.{item.name.removeprefix('test_')}"
+        item.stash[_SEED] = f"{kit.settings.seed if is_hidden else 0} {name}"
         slow = item.get_closest_marker("slow") is not None
-        groups[task, hidden].append(CheckFunction(item, name, task, hidden, title, hint, slow))
-    for task, settings in kit.tasks.items():
-        for hidden in (False,) if kit.released else (False, True):
-            points = 0 if settings.rubric else kit.points(task, hidden=hidden)
-            _share_out(points, groups[task, hidden], kit.check_file(task, hidden=hidden))
-    return [check for group in groups.values() for check in group]
+        part = kit.part_of(task)
+        checks.append(CheckFunction(item, name, part, task, is_hidden, title, hint, slow))
+    checks = _without_those_off(kit, checks)
+    for task in (task for task, settings in kit.tasks.items() if not settings.rubric):
+        public = [check for check in checks if check.task == task and not check.hidden]
+        hidden = [check for check in checks if check.task == task and check.hidden]
+        public_points, hidden_points = (kit.points(task, hidden=side) for side in (False, True))
+        if any(name.startswith(f"{task}.") for name in kit.settings.off) and not kit.released:
+            if not public and not hidden:
+                raise UsageError(f"every check of {task} is off: put the task in `off` instead")
+            if not (public and hidden):  # the side that is left holds all the task's points
+                public_points, hidden_points = (
+                    kit.tasks[task].points * bool(s) for s in (public, hidden)
+                )
+        if public or not kit.released:
+            _share_out(public_points, public, kit.check_file(task, hidden=False))
+        if not kit.released:
+            _share_out(hidden_points, hidden, kit.check_file(task, hidden=True))
+    return checks
+
+
+def _without_those_off(kit: Kit, checks: list[CheckFunction]) -> list[CheckFunction]:
+    """`t.hidden.name` also turns off each `t.hidden.name[parameter]`."""
+    off = {name for name in kit.settings.off if name.partition(".")[0] in kit.tasks}
+    ids = {check.id: {check.id, check.id.partition("[")[0]} for check in checks}
+    if not kit.released and (unknown := off.difference(*ids.values())):
+        raise UsageError(f"`off` in assignment.toml names `{min(unknown)}`, which is no check")
+    return [check for check in checks if not ids[check.id] & off]
 
 
 def _share_out(points: int, checks: list[CheckFunction], path: Path) -> None:
@@ -144,7 +166,8 @@ def with_checks(kit: Kit, work: Callable[[list[CheckFunction]], None]) -> None:
     if str(kit.checks) not in sys.path:
         sys.path.append(str(kit.checks))  # for the probes
     arguments = [*map(str, check_files(kit)), "-c", os.devnull]
-    arguments += ["--rootdir", str(kit.checks), "--noconftest", "--disable-plugin-autoload"]
+    arguments += ["--rootdir", str(kit.checks), "--confcutdir", str(kit.checks)]
+    arguments += ["--noconftest", "--disable-plugin-autoload"]
     arguments += ["--import-mode=importlib", "-s", "-qq", "--no-summary", "--tb=short"]
     arguments += [f"-pno:{name}" for name in _NEEDLESS_PLUGINS.split()]
     status = pytest.main(arguments, plugins=[Fixtures(), Loop()])

@@ -1,21 +1,21 @@
-"""The Python in a file: a script is one cell, and a notebook has many."""
+"""The text in a file: a script is one code cell, and a notebook has code cells and text cells."""
 
-import io
 import json
 import re
-import tokenize
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from bayeslab.engine.text import decode
 
 MAX_CODE_MEGABYTES = 4
 
-# Colab's export comments out every line of a cell that starts with a cell magic.
-_COLAB_CELL = re.compile(
-    r"^# Commented out IPython magic.*\n# %%(?:time|capture|prun)\b.*\n((?:#.*\n?)*)", re.M
-)
-_COLAB_LINE = re.compile(r"^# ((?: {4})*%(?:time|run) )", re.M)
-_WRITEFILE = re.compile(r"\s*%%(?:writefile|file) +(-a +|--append +)?['\"]?([\w/]+\.py)\S* *\n")
+_CODING_LINE = re.compile(rb"(?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
+_WRITEFILE = re.compile(r"\s*%%(?:writefile|file) +(-a +|--append +)?['\"]?(\w[\w./-]*)\S* *\n")
+
+# Colab's export to .py comments out each line that starts with %, and all of a %% cell.
+_COLAB_NOTICE = "# Commented out IPython magic"
+_COLAB_CELL = re.compile(rf"^{_COLAB_NOTICE}.*\n(# %%(\w+).*\n)((?:#.*\n?)*)", re.M)
+_COLAB_LINE = re.compile(r"^# ([ \t]*%(?!%).*)", re.M)
 
 
 class Unreadable(Exception):
@@ -23,8 +23,9 @@ class Unreadable(Exception):
 
 
 class Cell(NamedTuple):
-    origin: str  # the file, and the cell if it is a notebook
+    origin: str  # "hw.py", or "hw.ipynb, cell 3"
     source: str
+    is_code: bool = True
 
 
 def is_notebook(data: bytes) -> bool:
@@ -37,50 +38,60 @@ def read_cells(path: str, data: bytes) -> list[Cell]:
         raise Unreadable(f"{path} is empty.")
     if data.startswith(b"%PDF"):
         raise Unreadable(f"{path} is a PDF, which cannot be run.")
-    cells = _notebook(path, data) if is_notebook(data) else [Cell(path, _script(data))]
-    if sum(len(cell.source) for cell in cells) > MAX_CODE_MEGABYTES * 2**20:
+    declared = _CODING_LINE.match(data)
+    text = decode(data, declared and declared[1].decode())
+    cells = _notebook_cells(path, text) if is_notebook(data) else [Cell(path, text)]
+    if sum(len(cell.source) for cell in cells if cell.is_code) > MAX_CODE_MEGABYTES * 2**20:
         raise Unreadable(f"{path} holds more than the limit of {MAX_CODE_MEGABYTES} MB of code.")
-    return [Cell(origin, _restore(re.sub(r"\r+\n?", "\n", source))) for origin, source in cells]
+    return [cell._replace(source=re.sub(r"\r+\n?", "\n", cell.source)) for cell in cells]
 
 
-def written_files(cells: list[Cell]) -> dict[str, bytes]:
-    """The modules that a notebook creates with %%writefile."""
-    files: dict[str, bytes] = {}
-    for match in filter(None, (_WRITEFILE.match(cell.source) for cell in cells)):
-        appends, name = match.groups()
-        text = f"{match.string[match.end() :]}\n".encode(errors="replace")
-        files[name] = files.get(name, b"") + text if appends else text
-    return files
-
-
-def _script(data: bytes) -> str:
-    """As Python itself reads it, by its coding line. Else as its editor most likely saved it."""
-    try:
-        return data.decode(tokenize.detect_encoding(io.BytesIO(data).readline)[0])
-    except (SyntaxError, UnicodeError, LookupError):
-        return decode(data)
-
-
-def _notebook(path: str, data: bytes) -> list[Cell]:
+def _notebook_cells(path: str, text: str) -> list[Cell]:
     # Only the sources are read: real notebooks break the schema in ways that do not matter here.
     try:
-        notebook = json.loads(decode(data), strict=False)
+        notebook = json.loads(text, strict=False)
         if "worksheets" in notebook:
             import nbformat  # slow to import, and only old notebooks need it
 
-            notebook = nbformat.reads(decode(data), as_version=4)
+            notebook = nbformat.reads(text, as_version=4)
         return [
-            Cell(f"{path}, cell {number}", "".join(cell.get("source") or ""))
+            Cell(
+                origin=f"{path}, cell {number}",
+                source="".join(cell.get("source") or ""),
+                is_code=cell.get("cell_type") == "code",
+            )
             for number, cell in enumerate(notebook["cells"], 1)
-            if cell.get("cell_type") == "code"
         ]
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         reason = f"not a whole notebook: it is truncated or damaged ({error})"
         raise Unreadable(f"{path} is {reason}.") from None
 
 
-def _restore(source: str) -> str:
-    if "# Commented out IPython magic" not in source:
+def written_files(cells: Iterable[Cell]) -> dict[str, bytes]:
+    """The files that a notebook creates with %%writefile, by their names."""
+    sources = [cell.source for cell in cells if cell.is_code]
+    sources += [_uncommented(c[1] + c[3]) for s in sources for c in _COLAB_CELL.finditer(s)]
+    files: dict[str, bytes] = {}
+    for match in filter(None, map(_WRITEFILE.match, sources)):
+        appends, name = match.groups()
+        text = match.string[match.end() :].removesuffix("\n") + "\n"
+        if ".." not in name:
+            files[name] = (files.get(name, b"") if appends else b"") + text.encode(errors="replace")
+    return files
+
+
+def before_colab_export(source: str) -> str:
+    """Bring back the code that Colab commented out. Every line keeps its number."""
+    if _COLAB_NOTICE not in source:
         return source
-    source = _COLAB_CELL.sub(lambda cell: "\n\n" + re.sub(r"(?m)^# ?", "", cell[1]), source)
-    return _COLAB_LINE.sub(r"\1", source)
+
+    def restored(cell: re.Match[str]) -> str:
+        if cell[2] in ("time", "capture", "prun"):
+            return "\n\n" + _uncommented(cell[3])
+        return "\n" * cell[0].count("\n")
+
+    return _COLAB_LINE.sub(r"\1", _COLAB_CELL.sub(restored, source))
+
+
+def _uncommented(lines: str) -> str:
+    return re.sub(r"(?m)^# ?", "", lines)

@@ -2,80 +2,86 @@
 
 import ast
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
 
-from bayeslab.engine.reading.modules import Module, Progress, Statement, copy_number, progress
+from bayeslab.engine.reading.modules import Module, Statement
+from bayeslab.engine.reading.progress import Progress, progress
+from bayeslab.engine.reading.starter import Starter
 
 _SET_ASIDE = re.compile(r"(?<![a-z])(backup|bak|draft|old)(?![a-z])", re.I)
+# hw-2 or hw-UUID from an LMS, and hw (2) from a browser
+_COPY_NUMBER = re.compile(r"(?:-| ?\()(\d{1,3}|[0-9a-f]{8}-[-0-9a-f]{27})\)?$")
 
 
-class Choice:
-    def __init__(
-        self,
-        modules: dict[str, Module],
-        names: list[str],
-        imports_a_sibling: Callable[[Statement], bool],
-    ) -> None:
-        self.modules = modules
-        self.imports_a_sibling = imports_a_sibling
-        self.found = {
-            path: {name: last for name in names if (last := self._last(module, name))}
-            for path, module in modules.items()
-        }
-        self.work = {path: sum(map(_work, found.values())) for path, found in self.found.items()}
-
-    def rivals(self, name: str) -> list[Statement]:
-        """Best first: written code, then the file with the most work, then the latest copy."""
-        return sorted(
-            (found[name] for found in self.found.values() if name in found),
-            key=lambda rival: (
-                -progress(rival.node),
-                -self.work[rival.module],
-                bool(_SET_ASIDE.search(rival.module)),
-                -copy_number(rival.module),
-                rival.origin == rival.module,  # a script is often an older export
-                rival.module.count("/"),
-                rival.module,
-            ),
-        )
-
-    def doubts(self, name: str, rivals: list[Statement]) -> Iterator[str]:
-        """Why the best may not be the one that the student meant."""
-        best, *others = rivals
-        for rival in others:
-            fetched = any(self._fetches(statement, name) for statement in (best, rival))
-            if progress(rival.node) and not fetched and _code_of(rival) != _code_of(best):
-                differ = f"{best.module} and {rival.module} define {name} differently"
-                yield f"{differ}: {best.module} was graded."
-        for stub in [] if progress(best.node) else rivals:
-            if any(map(_work, self.modules[stub.module].definitions(name)[:-1])):
-                yield f"{stub.where}: a stub of {name} replaces the code above it."
-
-    def _last(self, module: Module, name: str) -> Statement | None:
-        """The last binding of a name, unless that only fetches it from another of the files."""
-        for statement in reversed(module.definitions(name)):
-            match statement.node:
-                case ast.ImportFrom(names=[alias]) if alias.name == name:
-                    if self.imports_a_sibling(statement):
-                        return None
-                case _:
-                    return statement
-        return None
-
-    def _fetches(self, statement: Statement, name: str) -> bool:
-        """Whether it takes the name from elsewhere, as `f = helpers.f` does."""
-        match statement.node:
-            case ast.Assign(value=ast.Attribute(attr=attribute)):
-                return attribute == name
-        return isinstance(statement.node, ast.Try) and self.imports_a_sibling(statement)
+def best_first(modules: Iterable[Module], starter: Starter) -> list[Module]:
+    """The files in the order in which they are most likely to be the student's final work."""
+    return sorted(
+        modules,
+        key=lambda module: (
+            -_work_done(module, starter),
+            bool(_SET_ASIDE.search(module.path)),
+            -_copy_number(module.path),
+            module.cells[0].origin == module.path,  # a script is often an older export
+            module.path.count("/"),
+            module.path,
+        ),
+    )
 
 
-def _work(statement: Statement) -> int:
-    """How many functions or methods are written."""
-    nodes = statement.node.body if isinstance(statement.node, ast.ClassDef) else [statement.node]
+def definitions(name: str, modules: list[Module]) -> list[Statement]:
+    """Each file's last definition of a name. Written code comes first, then imports, then stubs."""
+    last = [binders[-1] for module in modules if (binders := module.binders(name))]
+    return sorted(last, key=lambda found: (-progress(found.node), _is_fetched(found)))
+
+
+def doubts(name: str, rivals: list[Statement]) -> Iterator[str]:
+    """Why the first definition may not be the one that the student meant."""
+    best, *others = rivals
+    for other in others:
+        is_written = progress(other.node) and not _is_fetched(other)
+        if is_written and _bare_code(other) != _bare_code(best):
+            yield f"{best.path} and {other.path} define {name} differently: {best.path} was graded."
+
+
+def import_names(path: str) -> set[str]:
+    """The names that may mean this file in an import: `helpers` for "lib/helpers (2).py"."""
+    file = PurePosixPath(path)
+    stem = file.parent.name if file.stem == "__init__" else file.stem
+    return {stem, _COPY_NUMBER.sub("", stem)}
+
+
+def _copy_number(path: str) -> int:
+    match = _COPY_NUMBER.search(PurePosixPath(path).stem)
+    if not match:
+        return 0
+    return int(match[1]) if match[1].isdecimal() else 1000
+
+
+def _work_done(module: Module, starter: Starter) -> int:
+    """How many of the graded functions, methods and variables are written."""
+    nodes: list[ast.stmt] = []
+    for name in starter.names:
+        for last in module.binders(name)[-1:]:
+            if isinstance(last.node, ast.ClassDef):
+                methods = (node for node in last.node.body if isinstance(node, ast.FunctionDef))
+                nodes += [method for method in methods if method.name in starter.functions]
+            elif not _is_fetched(last):
+                nodes.append(last.node)
     return sum(progress(node) is Progress.WRITTEN for node in nodes)
 
 
-def _code_of(statement: Statement) -> str:
+def _is_fetched(statement: Statement) -> bool:
+    """Whether it only takes the name from elsewhere, as in `f = helpers.f`."""
+    match statement.node:
+        case ast.Assign([ast.Name(name)], ast.Attribute(attr=attribute)):
+            return name == attribute
+        case ast.Import() | ast.ImportFrom() | ast.Try():
+            imported = {dotted.rpartition(".")[2] for dotted in statement.names.imports}
+            return bool(imported & statement.names.binds)
+    return False
+
+
+def _bare_code(statement: Statement) -> str:
     """A definition without its layout, comments and docstrings."""
     return re.sub(r"(?s)\s*(\"\"\"|''').*?\1", "", ast.unparse(statement.node))

@@ -1,45 +1,73 @@
-"""The files of a submission as modules: their statements, and how they import each other."""
+"""One file of a submission as top-level statements, and looking a name up among them."""
+
+import __future__
 
 import ast
 import builtins
+import marshal
 import re
-from collections import defaultdict, deque
-from collections.abc import Collection, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
-from itertools import pairwise
-from pathlib import PurePosixPath
+from functools import cached_property
 
-from bayeslab.engine.reading.cells import Cell, is_notebook, read_cells
+from bayeslab.engine.reading.cells import Cell
+from bayeslab.engine.reading.names import ANY_NAME, Names, names_in
+from bayeslab.engine.reading.progress import Progress, progress
+from bayeslab.engine.reading.starter import Starter
 from bayeslab.engine.reading.syntax import Broken, parse_cell
-from bayeslab.engine.reading.usage import Scope, Usage, imported_names, root
-
-# hw-2 or hw-UUID from an LMS, and hw (2) from a browser
-_COPY_NUMBER = re.compile(r"(?:-| ?\()(\d{1,3}|[0-9a-f]{8}-[-0-9a-f]{27})\)?$")
+from bayeslab.engine.reading.written import with_latex_kept
 
 
-class Progress(IntEnum):
-    STUB = 0
-    BROKEN = 1
-    WRITTEN = 2
+class Role(IntEnum):
+    """What a statement is there for. A name is looked up in the first role that binds it."""
+
+    WORK = 0
+    EXPERIMENT = 1  # it runs graded code, or stands under `if __name__ == "__main__"`
+    BROKEN = 2  # a definition that does not parse
+    SPARE = 3  # a stub or an experiment of the handout's, unchanged
 
 
 @dataclass(eq=False)
 class Statement:
-    module: str
+    path: str
     origin: str
     node: ast.stmt
-    usage: Usage
-    not_needed_for: Collection[str] = ()
-
-    @property
-    def is_code(self) -> bool:
-        """Whether it is a definition or an import, and so binds no data."""
-        return isinstance(self.node, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom)
+    names: Names
+    role: Role
+    is_own: bool  # the student wrote it, and it parses
+    position: int  # among the file's statements
+    evaluate_hints: bool
 
     @property
     def where(self) -> str:
         return f"{self.origin}, line {self.node.lineno}"
+
+    @property
+    def is_import(self) -> bool:
+        return isinstance(self.node, ast.Import | ast.ImportFrom)
+
+    @property
+    def is_definition(self) -> bool:
+        return isinstance(self.node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
+
+    @property
+    def is_block(self) -> bool:
+        return isinstance(self.node, ast.For | ast.While | ast.With)
+
+    @cached_property
+    def code(self) -> bytes:
+        """Compiled and marshalled. An error that only the compiler finds is raised when it runs."""
+        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        flags |= 0 if self.evaluate_hints else __future__.annotations.compiler_flag
+        try:
+            code = compile(ast.Module([self.node], []), self.origin, "exec", flags, True)
+        except (SyntaxError, ValueError, RecursionError) as error:
+            line = getattr(error, "lineno", None) or self.node.lineno
+            raiser = "\n" * (line - 1) + f"raise SyntaxError({str(error)!r})"
+            code = compile(raiser, self.origin, "exec")
+        return marshal.dumps(code)
 
 
 @dataclass
@@ -47,175 +75,131 @@ class Module:
     path: str
     cells: list[Cell]
     statements: list[Statement] = field(default_factory=list)
-    broken: list[tuple[str, Broken]] = field(default_factory=list)  # with its origin
+    broken: list[tuple[Cell, Broken]] = field(default_factory=list)
 
-    def definitions(self, name: str) -> list[Statement]:
-        return [statement for statement in self.statements if name in statement.usage.binds]
+    def binders(self, name: str, above: Statement | None = None) -> list[Statement]:
+        """The statements that give a name its value, in order.
+
+        After `from scipy import sparse`, an experiment's `sparse = graded(...)` is not
+        among them. It would be if nothing else bound that name.
+        """
+        found = self._binders.get(name, [])
+        if above:  # cells get run out of order, so a name may also be bound further down
+            found = [other for other in found if other.position < above.position] or found
+        if hasattr(builtins, name):
+            found = [other for other in found if other.role is Role.WORK]
+        if any(other.is_import or other.is_definition for other in found):
+            found = [other for other in found if not other.is_block]  # a loop that imports again
+        role = min((other.role for other in found), default=None)
+        return [other for other in found if other.role is role]
+
+    def look_up(self, name: str, above: Statement | None = None) -> list[Statement]:
+        """The statements that should run before a name is used."""
+        found = self.binders(name, above)
+        role = found[0].role if found else Role.SPARE
+        if role is not Role.WORK and not hasattr(builtins, name):
+            found += self._binders.get(ANY_NAME, [])
+        if not any(other.is_import for other in found):  # `nltk.download()` sets nothing up
+            found += [other for other in self._changers.get(name, []) if other.role <= role]
+        return found
+
+    @cached_property
+    def _binders(self) -> dict[str, list[Statement]]:
+        index = defaultdict(list)
+        for statement in self.statements:
+            for name in statement.names.binds:
+                index[name].append(statement)
+        return index
+
+    @cached_property
+    def _changers(self) -> dict[str, list[Statement]]:
+        index = defaultdict(list)
+        for statement in self.statements:
+            for name in statement.names.changes:
+                index[name].append(statement)
+        return index
 
 
-def read_module(
-    path: str, data: bytes, graded: list[str], packages: set[str], supplied: str
-) -> Module:
-    module = Module(path, read_cells(path, data))
-    scope = Scope()
-    in_main_guard: list[Statement] = []
-    bound: set[str] = set()
-    own: set[str] = set()  # bound by statements that the student wrote
-    imported: dict[str, str] = {}  # by a statement of its own, and from one of the packages
-    for cell in module.cells:
-        parsed, lines = parse_cell(cell), cell.source.split("\n")
-        module.broken += [(cell.origin, broken) for broken in parsed.broken]
-        for node, guarded in _separate(parsed.statements):
-            taken = _experiment_target(node, graded)
-            if any(taken in names for names in (scope.libraries, scope.functions, vars(builtins))):
-                continue
-            fetched = _from_packages([node], packages)
-            if fetched.keys() & bound & set(graded):  # to compare with, as with NLTK's classifier
-                continue
-            try:
-                statement = Statement(path, cell.origin, node, scope.scan(node))
-            except RecursionError:
-                module.broken.append((cell.origin, Broken(node.lineno, "nested too deeply", None)))
-                continue
-            usage = statement.usage
-            # As in a notebook, a definition that does not parse leaves the earlier one in force.
-            if usage.binds & bound and progress(node) is Progress.BROKEN:
-                continue
-            if "\n".join(["", *lines[node.lineno - 1 : node.end_lineno], ""]) not in supplied:
-                own |= usage.binds.difference(graded, fetched)
-            elif usage.binds & own:  # the handout's experiment happens to use the student's name
-                continue
-            if not fetched:  # an experiment is not needed just because it repeats an import
-                usage.binds -= _imported_again(statement, imported, packages)
-            for name in usage.binds:
-                imported.pop(name, None)
-            imported |= {} if guarded else fetched
-            module.statements.append(statement)
-            if guarded and not is_notebook(data):
-                in_main_guard.append(statement)
-            elif progress(node) or not isinstance(node, ast.Assign):  # not a placeholder
-                bound |= usage.binds
-    # A script's main block counts only for what nothing else provides.
-    provided = bound | vars(builtins).keys()
-    for statement in in_main_guard:
-        statement.usage.binds -= bound
-        statement.not_needed_for = provided
-    if is_notebook(data):
-        module.statements = _as_they_were_run(module.statements)
+def parse_module(path: str, cells: list[Cell], starter: Starter) -> Module:
+    module = Module(path, cells)
+    # Otherwise hints stay text, so that `List[str]` without its import costs nothing.
+    evaluate_hints = any(re.search(r"__annotations__|\.annotation\b", c.source) for c in cells)
+    evaluate_hints &= not any("__future__ import annotations" in c.source for c in cells)
+    own_names: set[str] = set()
+    for cell in (cell for cell in cells if cell.is_code):
+        parsed = parse_cell(cell.origin, with_latex_kept(cell.source, starter.written))
+        module.broken += [(cell, broken) for broken in parsed.broken]
+        lines = cell.source.split("\n")
+        for node, in_main_block in _separately(parsed.statements):
+            names = names_in([node])
+            is_given = starter.holds("\n".join(lines[node.lineno - 1 : node.end_lineno]))
+            if progress(node) is Progress.BROKEN:
+                role = Role.BROKEN
+            elif is_given:  # its `import tokenize` must not replace the student's own `tokenize`
+                is_spare = names.binds & own_names or not _is_import_or_written_definition(node)
+                role = Role.SPARE if is_spare else Role.WORK
+            else:
+                role = (
+                    Role.EXPERIMENT
+                    if in_main_block or _imports_a_rival(node, starter)
+                    else Role.WORK
+                )
+                own_names |= names.binds
+            if in_main_block:
+                node = ast.copy_location(ast.If(in_main_block, [node], []), node)
+            is_own, position = not is_given and role is not Role.BROKEN, len(module.statements)
+            module.statements.append(
+                Statement(path, cell.origin, node, names, role, is_own, position, evaluate_hints)
+            )
+    _mark_experiments(module.statements, starter.names)
     return module
 
 
-def _from_packages(nodes: Iterable[ast.stmt], packages: set[str]) -> dict[str, str]:
-    imports = (node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom))
-    names = (pair for node in imports for pair in imported_names(node))
-    return {name: target for name, target in names if root(target) in packages}
-
-
-def _imported_again(statement: Statement, imported: dict[str, str], packages: set[str]) -> set[str]:
-    again = _from_packages(statement.usage.imports, packages).items() & imported.items()
-    if not again:
-        return set()
-    handlers = (n for n in ast.walk(statement.node) if isinstance(n, ast.ExceptHandler))
-    return {name for name, _ in again} - Scope().scan(*handlers).binds
-
-
-def _experiment_target(node: ast.stmt, graded: list[str]) -> str | None:
-    """The name in `sparse = features_to_ids(...)`, which must not cost the import of that name."""
-    match node:
-        case ast.Assign([ast.Name(target)], ast.Call(ast.Name(function))) if function in graded:
-            return target
-    return None
-
-
-def _as_they_were_run(statements: list[Statement]) -> list[Statement]:
-    """Cells get run out of order, so a statement waits for a name that is first bound below it."""
-    unbound = {name for s in statements for name in s.usage.binds} - vars(builtins).keys()
-    last_binder = {name: s for s in statements for name in s.usage.binds}
-    waiting: dict[str, list[Statement]] = defaultdict(list)
-    ordered, ready = [], deque(statements)
-    while ready:
-        statement = ready.popleft()
-        usage = statement.usage
-        missing = {root(name) for name in usage.reads} & unbound - usage.binds
-        if missing and all(last_binder[name] is statement for name in usage.binds):
-            waiting[min(missing)].append(statement)
-            continue
-        ordered.append(statement)
-        unbound -= usage.binds
-        for name in sorted(usage.binds):
-            ready.extendleft(reversed(waiting.pop(name, [])))
-    return ordered + [statement for stuck in waiting.values() for statement in stuck]
-
-
-def _separate(nodes: list[ast.stmt], guarded: bool = False) -> Iterator[tuple[ast.stmt, bool]]:
-    """Open up `if __name__ == "__main__"`, and let each imported or deleted name fail alone."""
+def _separately(
+    nodes: list[ast.stmt], main_test: ast.expr | None = None
+) -> Iterator[tuple[ast.stmt, ast.expr | None]]:
+    """Split what should not fail together: `import spacy, os`, and the lines of a main block."""
     for node in nodes:
         match node:
             case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
-                yield from _separate(node.body, guarded=True)
-                yield from _separate(node.orelse, guarded)
-            case ast.ImportFrom("__future__"):
+                yield from _separately(node.body, node.test)
+                yield from _separately(node.orelse, main_test)
+            case ast.ImportFrom("__future__") | ast.Expr(ast.Constant()) | ast.Pass():
                 pass
-            case ast.Delete(targets):
-                for target in targets:
-                    yield ast.copy_location(ast.Delete([target]), node), guarded
-            case ast.ImportFrom(source, names, level):
-                for alias in names:
-                    yield ast.copy_location(ast.ImportFrom(source, [alias], level), node), guarded
-            case ast.Import(names):
-                for alias in names:
-                    yield ast.copy_location(ast.Import([alias]), node), guarded
+            case ast.ImportFrom(source, aliases, level):
+                for alias in aliases:
+                    yield ast.copy_location(ast.ImportFrom(source, [alias], level), node), main_test
+            case ast.Import(aliases):
+                for alias in aliases:
+                    yield ast.copy_location(ast.Import([alias]), node), main_test
             case _:
-                yield node, guarded
+                yield node, main_test
 
 
-def progress(node: ast.stmt) -> Progress:
-    """How far the student got with a definition."""
+def _is_import_or_written_definition(node: ast.stmt) -> bool:
+    kinds = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef
+    return isinstance(node, kinds) and progress(node) is Progress.WRITTEN
+
+
+def _imports_a_rival(node: ast.stmt, starter: Starter) -> bool:
+    """A library's class of the same name as a graded one is there to compare with."""
     match node:
-        case ast.ClassDef(bases=[base, *_]) if ast.unparse(base) != "object":
-            return max(map(progress, node.body)) or Progress.WRITTEN  # it may inherit it all
-        case ast.FunctionDef() | ast.ClassDef():
-            return max(map(progress, node.body))
-        case ast.Raise(ast.Call(ast.Name("SyntaxError"))):
-            return Progress.BROKEN
-        case ast.Raise(ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))):
-            return Progress.STUB
-        case ast.Assign(value=ast.Constant(value)) | ast.AnnAssign(value=ast.Constant(value)):
-            return Progress.STUB if value in (None, ..., "") else Progress.WRITTEN
-        case ast.Pass() | ast.Expr(ast.Constant()):
-            return Progress.STUB
-    return Progress.WRITTEN
+        case ast.ImportFrom(str(source), [alias]) if source.split(".")[0] in starter.packages:
+            return (alias.asname or alias.name) in starter.names
+    return False
 
 
-def leftover_stub(node: ast.stmt) -> ast.stmt | None:
-    """A stub's `raise` that still stands above the code of a function or method."""
-    match node:
-        case ast.ClassDef(body=body):
-            return next(filter(None, map(leftover_stub, body)), None)
-        case ast.FunctionDef(body=body):
-            for line, below in pairwise(body):
-                if isinstance(line, ast.Raise) and not progress(line) and progress(below):
-                    return line
-    return None
-
-
-def copy_number(path: str) -> int:
-    match = _COPY_NUMBER.search(PurePosixPath(path).stem)
-    if not match:
-        return 0
-    return int(match[1]) if match[1].isdecimal() else 1000
-
-
-def importable(importer: str, paths: list[str]) -> dict[str, str]:
-    """The dotted names by which one file can import the others. The nearest file wins."""
-    names: dict[str, str] = {}
-    files = sorted(paths, key=lambda path: (path.lower().endswith(".py"), copy_number(path)))
-    for folder in reversed(PurePosixPath(importer).parents):
-        for path in files:
-            file = PurePosixPath(path)
-            if path != importer and file.is_relative_to(folder):
-                parts = [*file.parent.relative_to(folder).parts, _COPY_NUMBER.sub("", file.stem)]
-                names[".".join(part for part in parts if part != "__init__")] = path
-                names.setdefault(file.stem, path)  # as %run names it
-                names.setdefault(parts[-1], path)  # as after sys.path.append(subfolder)
-    return names
+def _mark_experiments(statements: list[Statement], graded: list[str]) -> None:
+    """An experiment calls graded code, directly or through functions such as `evaluate()`."""
+    users: dict[str, set[str]] = defaultdict(set)
+    for statement in statements:
+        for use in statement.names.uses_later:
+            users[use.name] |= statement.names.binds
+    runs_graded_code, pending = set(graded), list(graded)
+    while pending:
+        pending += (new := users[pending.pop()] - runs_graded_code)
+        runs_graded_code |= new
+    for statement in statements:
+        calls = {use.name for use in statement.names.uses_now if use.called}
+        if statement.role is Role.WORK and not statement.is_definition and calls & runs_graded_code:
+            statement.role = Role.EXPERIMENT

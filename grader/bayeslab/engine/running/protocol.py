@@ -1,59 +1,78 @@
 """The messages between the checks and the place where student code runs.
 
-Requests go in as pickles, since the trusted side makes them. What comes back is only ever
-decoded as a Reply or a Callback, around plain data.
+A request is a pickle, since the trusted side makes it. What comes back is only ever decoded as
+one of the structs here, around data in the wire format.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
 from bayeslab.engine.result import Status
 
-# A fixed list, since a form passes from one child to another and must carry no hidden input.
-Form = Literal[
-    "", "Counter", "defaultdict",
-    "coo_matrix", "csc_matrix", "csr_matrix", "dok_matrix",
-    "coo_array", "csc_array", "csr_array", "dok_array", "lil_array",
-]  # fmt: skip
+SHELL = "__ipython__"  # the global name through which magics and shell lines reach `Shell`
+
+Refusal = Literal["process", "shell", "network", "read", "write", "other"]
 
 
-class Setup(Struct):
-    """How the warm parent is started."""
+class Use(NamedTuple):
+    """One mention of a global name: `np.log(x)` has the path ("np", "log"), and is called."""
 
-    orders: int  # the descriptor of a socket
-    folder: str
-    datasets: str
-    warm_up: str  # Python code
-    readable: list[str]
-    secret: list[str]
-    memory_mb: int
-    output_mb: int
+    path: tuple[str, ...]
+    called: bool
+
+    @property
+    def name(self) -> str:
+        return self.path[0]
 
 
-class Door(NamedTuple):
-    """All that a process needs to get children from the warm parent."""
+class Step(NamedTuple):
+    """A top-level statement."""
 
-    orders: int
-    folder: str
-    output_mb: int
-    confined: bool
-
-
-class Order(Struct):
-    """Asks the warm parent for a child."""
-
-    scratch: str
-    confined: bool
+    where: str  # "hw.py, line 3"
+    code: bytes  # marshalled
+    binds: set[str]
+    is_needed: bool  # whether graded code names it, so that it is in the quick reading
+    is_experiment: bool
 
 
-class Hello(Struct):
-    """A child's first message, sent before any student code runs."""
+@dataclass
+class Program:
+    """One reading of a submission, ready to run. Files go by their paths in the submission."""
 
-    pid: int
-    uid: int
-    problem: str = ""
+    steps: dict[str, list[Step]]
+    scripts: list[str]  # the files to run. The others wait to be imported
+    notebooks: set[str]  # the files that have `get_ipython`
+    homes: dict[str, str]  # the file of each graded name
+    import_names: dict[str, str]  # where `import helpers` leads if Python finds no helpers.py
+    borrowed: list[tuple[str, str]]  # a file, and a graded name that it takes from its home
+    protected: dict[str, dict[str, set[Use]]]  # by file: the names that data must not replace
+    sources: dict[str, str]  # by origin, for tracebacks
+    files: dict[str, bytes]  # what the code may open
+
+
+class Target(NamedTuple):
+    """A graded name, or a method of an object that stayed in the student's process."""
+
+    name: str
+    owner: int | None = None  # objects are numbered from 0 within a check
+
+
+class TrustedFunction(NamedTuple):
+    """As an argument: a function of the check's, which student code reaches by a Callback."""
+
+    name: str
+
+
+class Call(NamedTuple):
+    target: Target
+    args: list[object]
+    kwargs: dict[str, object]
+    keep_result: bool = False  # it is an object, whose methods will be called
+    watch_arguments: bool = False
+    watch_code: bool = False
 
 
 class Raised(Struct):
@@ -62,12 +81,12 @@ class Raised(Struct):
     origin: str = ""  # the student's own line, if the traceback has one
     line: int = 0
     source: str = ""
+    errno: int = 0  # of an OSError that led to it
 
 
 class Reply(Struct, tag=True):
-    value: bytes = b"\xc0"  # plain data; this is None
-    form: Form = ""  # what it was before it was copied
-    is_object: bool = False  # the value stays behind, numbered from 0 within the check
+    value: bytes = b"\xc0"  # in the wire format; this is None
+    type_name: str = ""  # of the value before it was copied
     raised: Raised | None = None
     printed: str = ""
     changed: str = ""  # when watched: the arguments afterwards, if the call changed them
@@ -75,30 +94,42 @@ class Reply(Struct, tag=True):
 
 
 class Callback(Struct, tag=True):
-    """Student code calls a stand-in, or a function that a check passed to it."""
+    """Student code calls a function on the trusted side, and waits for the result."""
 
     name: str
     arguments: bytes
 
 
-class Target(NamedTuple):
-    """A graded name, or a method of an object that stayed behind."""
+class Running(Struct, tag=True):
+    """A top-level statement starts, or goes on after an import."""
+
+    where: str
+
+
+class Skipped(Struct, tag=True):
+    """A top-level statement failed."""
+
+    where: str
+    raised: Raised
+
+
+class Refused(Struct, tag=True, frozen=True):
+    """Student code tried what the grader does not allow, whether or not it caught the error."""
+
+    kind: Refusal
+    detail: str
+    where: str
+
+
+class DataRead(Struct, tag=True, frozen=True):
+    """Student code read one of the kit's corpora."""
 
     name: str
-    owner: int | None = None
+    where: str
 
 
-class Watch(NamedTuple):
-    """What to look at during a call."""
-
-    arguments: bool = False
-    code: bool = False
-
-
-class Remote(NamedTuple):
-    """As an argument: a function on the trusted side."""
-
-    name: str
+Message = Callback | Running | Skipped | Refused | DataRead  # all that can come before a Reply
+Send = Callable[[Message], bytes]
 
 
 class Stopped(Exception):
@@ -109,14 +140,22 @@ class Stopped(Exception):
         self.status = status
 
 
+class Requester(Protocol):
+    """The side that waits for a reply."""
+
+    deadline: float  # on the runner's own clock, `spent`. It can move while the request runs
+
+    def receive(self, message: Message) -> bytes: ...
+
+
 class Runner(Protocol):
-    """A place where student code runs."""
+    """A place where student code runs: a confined process, or a thread on a student's machine."""
 
     def spent(self) -> float:
         """The seconds that it has spent so far."""
 
-    def request(self, data: bytes, until: float, answer: Callable[[Callback], bytes]) -> Reply:
-        """Raise Stopped if `spent` passes `until` before the reply."""
+    def request(self, data: bytes, requester: Requester) -> Reply:
+        """Raise Stopped if the deadline passes before the reply."""
 
     def pause(self) -> None:
         """Let nothing of it run until the next request."""

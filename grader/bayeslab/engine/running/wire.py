@@ -1,4 +1,4 @@
-"""Plain data: all that may come back from student code.
+"""The wire format: plain data, which is all that may come back from student code.
 
 Numbers, text, lists, tuples, sets, dictionaries and sparse matrices are copied. Anything else
 is only described, so no method of the student's ever runs beside the checks.

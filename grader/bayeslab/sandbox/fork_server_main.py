@@ -1,15 +1,13 @@
-"""The warm parent: imports the libraries once, then forks a child for each request.
+"""The fork server itself: imports the libraries once, then forks a child for each request.
 
 It never sees a solution, a hidden check, an expected value or a submission: each child gets
 its work over a socket of its own.
 """
 
 import gc
-import importlib.util
 import os
 import random
 import select
-import shutil
 import signal
 import socket
 import sys
@@ -19,18 +17,18 @@ from pathlib import Path
 
 import msgspec
 
-from bayeslab import corpora
-from bayeslab.engine.running.protocol import Callback, Hello, Order, Setup
+from bayeslab.engine.running.protocol import Message
 from bayeslab.engine.running.runtime import Runtime
 from bayeslab.sandbox.confine import Confinement, die_with_parent, set_limits
+from bayeslab.sandbox.fork_server import remove_tree
+from bayeslab.sandbox.messages import ForkRequest, Hello, ServerSetup
+from bayeslab.sandbox.refusals import Watcher
 
 
 def main(argument: str) -> None:
-    setup = msgspec.json.decode(argument, type=Setup)
+    setup = msgspec.json.decode(argument, type=ServerSetup)
     try:
         gc.disable()
-        corpora.folder = Path(setup.datasets)
-        _postpone("scipy.stats")
         _warm_up(setup.warm_up)
         confinement = Confinement([*map(Path, setup.readable)], [*map(Path, setup.secret)])
         gc.freeze()  # or each child's collector would touch, and so copy, all these pages
@@ -57,58 +55,39 @@ def _tidy_up(folder: Path) -> None:
             child.kill()
     psutil.wait_procs(children, timeout=5)
     # Renamed first, since a worker that has not noticed yet may still be making folders in it.
-    shutil.rmtree(folder.rename(f"{folder}-done"), ignore_errors=True)
+    remove_tree(folder.rename(f"{folder}-done"))
 
 
-def _postpone(name: str) -> None:
-    """Let a package load when it is first used, not when it is imported.
-
-    scikit-learn spends half of its import on one that Naive Bayes never needs. The standard
-    LazyLoader does not help, since a second `import` statement already sets it off.
-    """
-    spec = importlib.util.find_spec(name)
-    assert spec and spec.loader
-    loader, module = spec.loader, importlib.util.module_from_spec(spec)
-    path = vars(module).pop("__path__")  # so that importing a part of it loads it all first
-
-    def load(attribute: str) -> object:
-        del vars(module)["__getattr__"]
-        module.__path__ = path
-        loader.exec_module(module)
-        return getattr(module, attribute)
-
-    vars(module)["__getattr__"] = load
-    sys.modules[name] = module
-
-
-def _fork_on_request(setup: Setup, confinement: Confinement) -> None:
+def _fork_on_request(setup: ServerSetup, confinement: Confinement) -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    orders = socket.socket(fileno=setup.orders)
+    requests = socket.socket(fileno=setup.socket)
     # Standard input closes when the grader ends, however it ends.
-    while sys.stdin not in select.select([sys.stdin, orders], [], [])[0]:
-        message, descriptors, _, _ = socket.recv_fds(orders, 4096, 1)
+    while sys.stdin not in select.select([sys.stdin, requests], [], [])[0]:
+        message, descriptors, _, _ = socket.recv_fds(requests, 4096, 1)
         if not descriptors:
             return
         with suppress(BlockingIOError):  # out of processes: the grader hears nothing, and says so
             if os.fork() == 0:
                 try:
-                    orders.close()
-                    order = msgspec.json.decode(message, type=Order)
-                    _be_child(setup, confinement, order, Connection(descriptors[0]))
+                    requests.close()
+                    request = msgspec.json.decode(message, type=ForkRequest)
+                    _be_child(setup, confinement, request, Connection(descriptors[0]))
                 finally:
                     os._exit(0)
         os.close(descriptors[0])
 
 
-def _be_child(setup: Setup, confinement: Confinement, order: Order, line: Connection) -> None:
+def _be_child(
+    setup: ServerSetup, confinement: Confinement, request: ForkRequest, connection: Connection
+) -> None:
     def send(message: object) -> None:
-        line.send_bytes(msgspec.msgpack.encode(message))
+        connection.send_bytes(msgspec.msgpack.encode(message))
 
-    def call_back(callback: Callback) -> bytes:
-        send(callback)
-        return line.recv_bytes()
+    def send_and_wait(message: Message) -> bytes:
+        send(message)
+        return connection.recv_bytes()
 
-    runtime = Runtime(call_back)
+    runtime = Runtime(send_and_wait, Path(request.scratch))
     try:
         die_with_parent()
         nowhere = os.open(os.devnull, os.O_RDWR)
@@ -116,11 +95,12 @@ def _be_child(setup: Setup, confinement: Confinement, order: Order, line: Connec
             os.dup2(nowhere, stream)
         sys.stdout = sys.stderr = runtime.output
         sys.argv = [""]
-        os.chdir(order.scratch)
-        os.environ.update(HOME=order.scratch, TMPDIR=order.scratch)
+        os.chdir(request.scratch)
+        os.environ.update(HOME=request.scratch, TMPDIR=request.scratch)
         set_limits(setup.memory_mb, setup.output_mb)
-        if order.confined:
-            confinement.apply(Path(order.scratch))
+        if request.confined:
+            confinement.apply(Path(request.scratch))
+        Watcher(runtime, setup.datasets, confined=request.confined).install()
     except Exception as error:
         send(Hello(os.getpid(), os.getuid(), str(error)))
         return
@@ -131,4 +111,4 @@ def _be_child(setup: Setup, confinement: Confinement, order: Order, line: Connec
     gc.enable()
     send(Hello(os.getpid(), os.getuid()))
     while True:
-        send(runtime.serve(line.recv_bytes()))
+        send(runtime.serve(connection.recv_bytes()))

@@ -1,18 +1,20 @@
-"""Starting the warm parent with a clean environment, and saying what its children may read."""
+"""Starting the fork server with a clean environment, and saying what its children may read."""
 
 import os
+import shutil
 import site
 import socket
 import subprocess
 import sys
 import sysconfig
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
-from bayeslab.engine.kit import PACKAGE, Kit, installed_root
-from bayeslab.engine.running.protocol import Door, Setup
+from bayeslab.engine.kit import KIT_VARIABLE, PACKAGE, Kit, installed_root
+from bayeslab.sandbox.messages import ServerAddress, ServerSetup
 
 _SYSTEM = "/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/zoneinfo /etc/ld.so.cache"
 _HARDWARE = "/dev/urandom /proc/cpuinfo /sys/devices/system/cpu /sys/fs/cgroup"
@@ -46,47 +48,67 @@ def python_command(module: str) -> list[str]:
     return [sys.executable, "-P", "-c", f"{code}; m.main(*sys.argv[1:])"]
 
 
-class WarmParent:
-    def __init__(self, kit: Kit, private: list[Path]) -> None:
+@dataclass
+class ForkServer:
+    """A process that has imported the libraries, and forks a child for student code on request."""
+
+    process: subprocess.Popen[bytes]
+    requests: socket.socket
+    address: ServerAddress
+
+    @classmethod
+    def start(cls, kit: Kit, private: list[Path]) -> "ForkServer":
         """`private` paths stay unreadable even if they lie among Python's libraries."""
-        self.orders, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        folder = tempfile.mkdtemp(prefix="bayeslab-")
+        requests, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        folder = os.path.realpath(tempfile.mkdtemp(prefix="bayeslab-"))
         os.chmod(folder, 0o711)  # a child with another uid must reach its scratch folder
-        prefixes = {sys.prefix, sys.base_prefix}
-        readable = [*library_path(), *(f"{prefix}/lib" for prefix in prefixes), str(PACKAGE)]
-        readable += [*_SYSTEM.split(), *_HARDWARE.split(), str(kit.root / "datasets")]
-        secret = [
-            root / name
-            for root in (kit.root, installed_root())
-            for name in ("assignment", "examples", "solution", "grader/checks", "grader/mistakes")
-        ]
-        # Another installation of this package holds a solution too.
-        sites = [*site.getsitepackages(list(prefixes)), *library_path()]
-        secret += [Path(entry, "bayeslab", "kit") for entry in sites]
         limits = kit.settings.limits
-        setup = Setup(
-            orders=theirs.fileno(),
+        setup = ServerSetup(
+            socket=theirs.fileno(),
             folder=folder,
             datasets=str(kit.root / "datasets"),
             warm_up="\n".join(part.warm_up for part in kit.parts.values()),
-            readable=sorted({os.path.realpath(path) for path in readable}),
-            secret=[os.path.realpath(path) for path in [*secret, *private] if os.path.exists(path)],
+            readable=_readable(kit),
+            secret=_secret(kit, private),
             memory_mb=limits.memory_mb,
             output_mb=limits.output_mb,
         )
         kept = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
         with theirs:
-            self.process = subprocess.Popen(
-                [*python_command("bayeslab.sandbox.parent"), msgspec.json.encode(setup)],
+            process = subprocess.Popen(
+                [*python_command("bayeslab.sandbox.fork_server_main"), msgspec.json.encode(setup)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 cwd=folder,
-                env=_ENVIRONMENT | kept,
+                env=_ENVIRONMENT | kept | {KIT_VARIABLE: str(kit.root)},
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,  # it outlasts a kill just long enough to tidy up
             )
-        self.door = Door(self.orders.fileno(), folder, limits.output_mb, confined=True)
+        address = ServerAddress(requests.fileno(), folder, limits.output_mb, confined=True)
+        return cls(process, requests, address)
 
     def close(self) -> None:
         self.process.communicate()
-        self.orders.close()
+        self.requests.close()
+
+
+def _readable(kit: Kit) -> list[str]:
+    paths = [*library_path(), f"{sys.prefix}/lib", f"{sys.base_prefix}/lib", str(PACKAGE)]
+    paths += [*_SYSTEM.split(), *_HARDWARE.split(), str(kit.root / "datasets")]
+    return sorted({os.path.realpath(path) for path in paths})
+
+
+def _secret(kit: Kit, private: list[Path]) -> list[str]:
+    folders = ("assignment", "examples", "solution", "grader/checks", "grader/mistakes", "upgrade")
+    paths = [root / name for root in (kit.root, installed_root()) for name in folders]
+    # Another installation of this package holds a solution too.
+    sites = [*site.getsitepackages([sys.prefix, sys.base_prefix]), *library_path()]
+    paths += [Path(entry, "bayeslab", "kit") for entry in sites]
+    return [os.path.realpath(path) for path in [*paths, *private] if os.path.exists(path)]
+
+
+def remove_tree(folder: str | Path) -> None:
+    try:
+        shutil.rmtree(folder, ignore_errors=True)
+    except RecursionError:  # student code can nest folders deeper than Python can follow
+        subprocess.run(["rm", "-rf", "--", folder], check=False)

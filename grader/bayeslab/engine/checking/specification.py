@@ -1,0 +1,91 @@
+"""What the docstrings and signatures of a part say. It is all in the starter too, so no secret."""
+
+import ast
+import doctest
+import marshal
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bayeslab.engine.errors import GraderError
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.reading.cells import Cell, read_cells
+from bayeslab.engine.reading.modules import Module, Statement, parse_module
+from bayeslab.engine.reading.names import names_in
+from bayeslab.engine.reading.readings import needs
+from bayeslab.engine.reading.starter import Starter
+
+
+class Example(NamedTuple):
+    """One `>>>` line."""
+
+    source: str
+    code: bytes  # marshalled
+    has_value: bool
+
+
+@dataclass
+class Specification:
+    module: Module
+    graded: set[str]
+
+    @classmethod
+    def of(cls, kit: Kit, part: str) -> "Specification":
+        if kit.released:
+            cells = read_cells(part, kit.starter_notebook(part).read_bytes())
+            cells = [
+                cell for cell in cells if "%pip" not in cell.source
+            ]  # spares importing IPython
+        else:
+            cells = [Cell(part, kit.solution(part))]
+        graded = {name for task in kit.settings.part[part].tasks.values() for name in task.names}
+        return cls(parse_module(part, cells, Starter([])), graded)
+
+    def definition(self, name: str) -> ast.stmt | None:
+        """Of a graded name, or of a method given as "Class.method"."""
+        name, _, method = name.partition(".")
+        node = next((statement.node for statement in self.module.binders(name)), None)
+        if method and isinstance(node, ast.ClassDef):
+            methods = (member for member in node.body if isinstance(member, ast.FunctionDef))
+            return next((member for member in methods if member.name == method), None)
+        return node
+
+    def is_class(self, name: str) -> bool:
+        return isinstance(self.definition(name), ast.ClassDef)
+
+    def examples(self, name: str) -> Iterator[Example]:
+        """A docstring's examples, after the imports and the given code that they use."""
+        node = self.definition(name)
+        docstring = isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node)
+        examples = doctest.DocTestParser().get_examples(docstring or "")
+        if not (examples := [example for example in examples if not example.exc_msg]):
+            raise GraderError(f"the docstring of {name} has no examples")
+        for statement in self._given_for([ast.parse(example.source) for example in examples]):
+            yield Example("", statement.code, has_value=False)
+        for example in examples:
+            yield _compiled(example)
+
+    def _given_for(self, examples: list[ast.Module]) -> list[Statement]:
+        used = {use.name for use in names_in(examples).uses}
+        pending = [statement for name in used for statement in self.module.binders(name)[:1]]
+        given: set[Statement] = set()
+        while pending:
+            statement = pending.pop()
+            if statement not in given and not statement.names.binds & self.graded:
+                given.add(statement)
+                pending += needs(statement, self.module)
+        return sorted(given, key=lambda statement: statement.position)
+
+
+def _compiled(example: doctest.Example) -> Example:
+    source, tree = example.source.strip(), ast.parse(example.source)
+    match tree.body:
+        # In `predict(x) == ["neg"]` the left side is compared by us, so that an array passes too.
+        case [ast.Expr(ast.Compare(left, [ast.Eq()]))] if example.want.strip() == "True":
+            source, value = ast.unparse(left), left
+        case [ast.Expr(value)] if example.want:
+            pass
+        case _:
+            return Example(source, marshal.dumps(compile(tree, "<example>", "exec")), False)
+    code = compile(ast.Expression(value), "<example>", "eval")
+    return Example(source, marshal.dumps(code), has_value=True)

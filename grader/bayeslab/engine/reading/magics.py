@@ -1,0 +1,73 @@
+"""IPython's own syntax, as Python.
+
+IPython translates `%time x = f()` into a call with the code in a string. We put that code back
+in its place, so that its names can be looked up. Other magics become calls of `running/shell.py`.
+"""
+
+import ast
+import re
+from collections.abc import Callable
+from pathlib import PurePosixPath
+
+from bayeslab.engine.running.protocol import SHELL
+
+_RUN_THEIR_BODY = ("time", "capture", "prun")
+_RUN_ARGUMENTS = re.compile(r"""((?:-\S+ +)*)(?:["']([^"']+)|(\S+))""")  # options, then a file
+_PYLAB = (
+    "import numpy, numpy as np; from numpy import *; "
+    "from builtins import abs, bool, max, min, pow, round"
+)
+
+Parse = Callable[[str, int], list[ast.stmt]]  # takes source, and the number of lines above it
+
+
+def translate(source: str) -> str:
+    """What IPython makes of a cell. Every line keeps its number."""
+    from IPython.core.inputtransformer2 import TransformerManager  # slow, and seldom needed
+
+    blank_lines = source[: len(source) - len(source.lstrip())].count("\n")
+    try:
+        return "\n" * blank_lines + TransformerManager().transform_cell(source)
+    except Exception:  # it fails in many ways on text that is not IPython either
+        return source
+
+
+class Inliner(ast.NodeTransformer):
+    """Rewrites the calls of `get_ipython()` that `translate` makes."""
+
+    def __init__(self, parse: Parse) -> None:
+        self.parse = parse
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST | list[ast.stmt]:
+        method, magic, text = _magic(node.value)
+        if magic in _RUN_THEIR_BODY:
+            lines_above = node.lineno - 1 if method == "run_line_magic" else node.lineno
+            return self.parse(text, lines_above) or ast.copy_location(ast.Pass(), node)
+        if magic == "pylab":
+            return self.parse(_PYLAB, node.lineno - 1)
+        if magic == "run" and (match := _RUN_ARGUMENTS.match(text.strip())):
+            file, shares_names = PurePosixPath(match[2] or match[3]), "-i" in match[1].split()
+            call = f"{SHELL}.run({file.stem!r}, {shares_names})"
+            return self.parse(call, node.lineno - 1)
+        return self.generic_visit(node)
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        method, magic, text = _magic(node)
+        if magic in _RUN_THEIR_BODY:  # x = %time f()
+            match self.parse(text, node.lineno - 1):
+                case [ast.Expr(value)]:
+                    return value
+        if method:
+            node.func = ast.Attribute(ast.Name(SHELL, ast.Load()), method, ast.Load())
+        return self.generic_visit(node)
+
+
+def _magic(node: ast.expr) -> tuple[str, str, str]:
+    """("run_line_magic", "time", "f()") for what IPython makes of `%time f()`."""
+    match node:
+        case ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython")), method), arguments):
+            texts = [str(part.value) for part in arguments if isinstance(part, ast.Constant)]
+            if method.startswith("run_") and len(texts) > 1:
+                return method, texts[0], texts[-1]
+            return method, "", ""
+    return "", "", ""

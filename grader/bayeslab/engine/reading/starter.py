@@ -1,0 +1,40 @@
+"""What students were given, so that their own work can be told from it."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.reading.cells import Cell, read_cells
+
+
+@dataclass
+class Starter:
+    names: list[str]  # what the student is to define
+    packages: list[str] = field(default_factory=list)  # what their code may import
+    written: list[str] = field(default_factory=list)  # the names that hold written answers
+    cells: list[Cell] = field(default_factory=list)  # of the untouched notebooks
+    files: dict[str, bytes] = field(default_factory=dict)  # data that came with them, by path
+
+    @classmethod
+    def of(cls, kit: Kit) -> "Starter":
+        paths = [path for part in kit.parts if (path := kit.starter_notebook(part)).exists()]
+        cells = [cell for path in paths for cell in read_cells(path.stem, path.read_bytes())]
+        written = [task.names[0] for task in kit.tasks.values() if task.rubric]
+        entries = (entry for part in kit.parts.values() for entry in part.corpora)
+        data = (path for entry in entries for path in kit.plain_data(entry))
+        files = {path.relative_to(kit.root).as_posix(): path.read_bytes() for path in data}
+        return cls(kit.names, kit.settings.packages, written, cells, files)
+
+    def holds(self, lines: str) -> bool:
+        """Whether these whole lines of code came with the notebooks."""
+        return f"\n{lines}\n" in self._code
+
+    @cached_property
+    def functions(self) -> set[str]:
+        """The names of the functions and methods in the notebooks."""
+        return set(re.findall(r"\bdef (\w+)", self._code))
+
+    @cached_property
+    def _code(self) -> str:
+        return "".join(f"\n{cell.source}\n" for cell in self.cells if cell.is_code)

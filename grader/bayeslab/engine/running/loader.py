@@ -1,0 +1,218 @@
+"""Running a submission's files as Python would, except that a failed statement skips only itself.
+
+The files are copied to the working folder and found by Python's own import system. Only the
+running of a module is ours.
+"""
+
+import builtins
+import errno
+import inspect
+import linecache
+import marshal
+import os
+import sys
+from collections import ChainMap
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial, reduce
+from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from bayeslab.engine.running.errors import describe, student_place
+from bayeslab.engine.running.protocol import (
+    SHELL,
+    Program,
+    Refused,
+    Running,
+    Send,
+    Skipped,
+    Step,
+    Use,
+)
+from bayeslab.engine.running.shell import Shell
+
+Namespace = dict[str, Any]
+
+# These draw a progress bar with a notebook's widgets. Nobody is watching, so plain tqdm will do.
+_WIDGET_MODULES = {"tqdm.notebook": "tqdm", "tqdm.autonotebook": "tqdm"}
+
+
+class SubmissionLoader(MetaPathFinder, Loader):
+    def __init__(self, program: Program, folder: Path, send: Send, skip: set[str]) -> None:
+        """`skip` names the statements that have hung or ended a process before."""
+        self.program = program
+        self.folder = folder
+        self.send = send
+        self.skip = skip
+        self.modules: dict[str, ModuleType] = {}  # by path
+        self.after_statement: Callable[[Namespace], None] = lambda namespace: None
+        self._statement = ""
+
+    def load(self) -> None:
+        program = self.program
+        for origin, source in program.sources.items():
+            lines = [f"{line}\n" for line in source.split("\n")]
+            linecache.cache[origin] = (len(source), None, lines, origin)
+        self._copy_files()
+        sys.meta_path.insert(0, self)
+        for path in program.scripts:
+            if path not in self.modules:  # an earlier script may have imported it
+                (home := self.folder.joinpath(path).parent).mkdir(parents=True, exist_ok=True)
+                os.chdir(home)
+                sys.path.insert(0, str(home))
+                sys.modules["__main__"] = main = ModuleType("__main__")
+                self._run_module(path, main)
+        for path, name in program.borrowed:
+            with suppress(KeyError):
+                vars(self.modules[path])[name] = vars(self.modules[program.homes[name]])[name]
+
+    def enter(self, name: str) -> None:
+        """Make a graded name's script `__main__`, where pickle looks for its classes."""
+        if (home := self.modules[self.program.homes[name]]).__name__ == "__main__":
+            sys.modules["__main__"] = home
+
+    def unload(self) -> None:
+        with suppress(ValueError):
+            sys.meta_path.remove(self)
+        sys.path[:] = [entry for entry in sys.path if not entry.startswith(str(self.folder))]
+        for module in self.modules.values():
+            if module.__name__ != "__main__":
+                sys.modules.pop(module.__name__, None)
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if name in _WIDGET_MODULES:
+            return ModuleSpec(name, self)
+        if name.rpartition(".")[2] not in self.program.import_names:
+            return None
+        spec = PathFinder.find_spec(name, path)
+        if spec and spec.origin:
+            file = Path(os.path.abspath(spec.origin))
+        elif path is None and name not in sys.builtin_module_names:
+            file = self.folder / self.program.import_names[name]  # an LMS made it helpers-2.py
+        else:
+            return None
+        if not file.is_relative_to(self.folder) or self._path_of(file) not in self.program.steps:
+            return None
+        package = [str(file.parent)] if file.stem == "__init__" else None
+        return spec_from_file_location(name, file, loader=self, submodule_search_locations=package)
+
+    def exec_module(self, module: ModuleType) -> None:
+        if module.__name__ in _WIDGET_MODULES:
+            sys.modules[module.__name__] = import_module(_WIDGET_MODULES[module.__name__])
+        else:
+            self._run_module(self._path_of(Path(str(module.__file__))), module)
+
+    def _path_of(self, file: Path) -> str:
+        return file.relative_to(self.folder).as_posix()
+
+    def _copy_files(self) -> None:
+        for path, data in self.program.files.items():
+            try:
+                file = self.folder / path
+                (file if path.endswith("/") else file.parent).mkdir(parents=True, exist_ok=True)
+                if not path.endswith("/"):
+                    file.write_bytes(data)
+            except OSError as error:  # a name that this file system cannot hold is no matter
+                if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                    raise
+
+    def _run_module(self, path: str, module: ModuleType) -> None:
+        self.modules[path] = module
+        namespace = vars(module)
+        shell = Shell(partial(self._run_magic, module), self._refuse_shell)
+        extras: Namespace = {SHELL: shell, "display": print}
+        if path in self.program.notebooks:
+            extras["get_ipython"] = lambda: shell
+        namespace.update(__file__=str(self.folder / path), __builtins__=vars(builtins) | extras)
+        guard = _NameGuard(namespace, self.program.protected[path])
+        importer = self._statement
+        self._run_steps([s for s in self.program.steps[path] if s.where not in self.skip], guard)
+        guard.restore()
+        if importer:
+            self._start(importer)
+        self._statement = importer
+
+    def _run_steps(self, steps: list[Step], guard: "_NameGuard") -> None:
+        """Cells get run out of order, so a statement that lacked a name has another try."""
+        failed: list[tuple[Step, Skipped]] = []
+        while steps:
+            waiting: list[tuple[Step, Skipped]] = []
+            for step in steps:
+                guard.remember()
+                if skipped := self._run_step(step, guard.namespace):
+                    is_early = skipped.raised.kind == "NameError"
+                    (waiting if is_early else failed).append((step, skipped))
+                else:  # a second try must not undo what a later statement did
+                    failed += [entry for entry in waiting if entry[0].binds & step.binds]
+                    waiting = [entry for entry in waiting if not entry[0].binds & step.binds]
+            if len(waiting) == len(steps):
+                failed += waiting
+                break
+            steps = [step for step, _ in waiting]
+        for _, skipped in failed:
+            self.send(skipped)
+
+    def _run_step(self, step: Step, namespace: Namespace) -> Skipped | None:
+        self._start(step.where)
+        try:
+            code = marshal.loads(step.code)
+            outcome = eval(code, namespace)
+            if code.co_flags & inspect.CO_COROUTINE:  # `await`, as a notebook allows it
+                import_module("asyncio").run(outcome)
+        except BaseException as error:  # SystemExit too
+            return Skipped(step.where, describe(error, self.program.sources))
+        finally:
+            self.after_statement(namespace)
+        return None
+
+    def _start(self, where: str) -> None:
+        self._statement = where
+        self.send(Running(where))
+
+    def _run_magic(self, caller: ModuleType, name: str, shares_names: bool) -> None:
+        path = self.program.import_names.get(name)
+        if path is None or path not in self.program.steps:
+            raise FileNotFoundError(f"%run: {name} was not handed in")
+        self._run_module(path, module := caller if shares_names else ModuleType("__main__"))
+        vars(caller).update({k: v for k, v in vars(module).items() if not k.startswith("__")})
+
+    def _refuse_shell(self, command: str) -> None:
+        self.send(Refused("shell", command[:200], student_place(self.program.sources)))
+
+
+class _NameGuard:
+    """Data never replaces a function, class or import that graded code calls.
+
+    After `from scipy import sparse`, an experiment's `sparse = 3` holds until the file ends.
+    Then `sparse` is the module again, since graded code calls `sparse.lil_matrix`.
+    """
+
+    def __init__(self, namespace: Namespace, protected: dict[str, set[Use]]) -> None:
+        self.namespace = namespace
+        self.protected = protected
+        self.last_usable: Namespace = {}
+
+    def remember(self) -> None:
+        visible = ChainMap(self.namespace, vars(builtins))
+        for name, uses in self.protected.items():
+            if name in visible and all(_serves(visible[name], use) for use in uses):
+                self.last_usable[name] = visible[name]
+
+    def restore(self) -> None:
+        self.remember()
+        self.namespace.update(self.last_usable)
+
+
+def _serves(value: object, use: Use) -> bool:
+    try:
+        reached = reduce(getattr, use.path[1:], value)
+    except Exception:
+        return False
+    return callable(reached) or not use.called

@@ -1,0 +1,76 @@
+"""What a failed check tells about where a slip may be."""
+
+import ast
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from bayeslab.engine.checking.failure import Failure
+from bayeslab.engine.checking.specification import Specification
+from bayeslab.engine.reading.modules import Statement
+from bayeslab.engine.reading.readings import Reading
+from bayeslab.fairness.slips.edit import TOKEN
+
+Place = tuple[str, int]  # a cell's origin, and a line of it
+
+
+@dataclass
+class Evidence:
+    reading: Reading
+    specification: Specification  # on the staff's side, this is the solution
+    names: list[str]  # what the failed task is about
+    proven_names: set[str]  # functions that passed their own tasks
+    failure: Failure
+    skipped: dict[str, str]  # top-level statements that failed, and why
+    lines: set[Place]  # that ran during the check
+    last_lines: set[Place]  # that ran during the call that failed
+    attributes: list[str]  # of an object that lacked the attribute asked of it
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        """The top-level statements that the task needs."""
+        needed = self.reading.needed_for(self.names)
+        return sorted(needed, key=lambda statement: (statement.path, statement.position))
+
+    @cached_property
+    def raised_at(self) -> set[Place]:
+        own = {statement.where: statement for statement in self.statements}
+        places = {(own[at].origin, own[at].node.lineno) for at in self.skipped if at in own}
+        return places | ({self.failure.place} if self.failure.place else set())
+
+    @cached_property
+    def error_words(self) -> set[str]:
+        """The names that error messages quote, such as `np` in "name 'np' is not defined"."""
+        texts = " ".join([self.failure.headline, *self.skipped.values()])
+        quoted = re.findall(r"'([\w.]+)'", texts)
+        return {word for name in quoted for word in name.split(".")}
+
+    @cached_property
+    def solution(self) -> list[ast.stmt]:
+        return [statement.node for statement in self.specification.module.statements]
+
+    @cached_property
+    def solution_lines(self) -> list[list[str]]:
+        """The tokens of each line of the solution, without its docstrings."""
+        return [tokens(line) for line in _without_docstrings(self.solution).split("\n")]
+
+    @cached_property
+    def own_tokens(self) -> Counter[str]:
+        """How often each token occurs in the student's code."""
+        nodes = (
+            s.node
+            for module in self.reading.code.modules.values()
+            for s in module.statements
+            if s.is_own or s in self.reading.needed
+        )
+        return Counter(tokens(_without_docstrings(list(nodes))))
+
+
+def tokens(text: str) -> list[str]:
+    """With one kind of quotation mark, and without comments."""
+    return [token.replace('"', "'") for token in TOKEN.findall(text) if token[0] != "#"]
+
+
+def _without_docstrings(nodes: list[ast.stmt]) -> str:
+    return re.sub(r"(?s)(\"\"\"|''').*?\1", "", "\n".join(map(ast.unparse, nodes)))

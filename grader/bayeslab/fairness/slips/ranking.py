@@ -1,0 +1,87 @@
+"""Putting the possible edits in order, since only a few hundred can be tried."""
+
+import ast
+import keyword
+from collections.abc import Iterator
+from itertools import chain
+
+from bayeslab.fairness.slips import name_edits, syntax_edits, tree_edits
+from bayeslab.fairness.slips.edit import Edit
+from bayeslab.fairness.slips.evidence import Evidence, tokens
+
+MAX_EDITS = 20_000
+
+
+def likeliest_edits(evidence: Evidence) -> Iterator[Edit]:
+    """In the same order for the same code, and each text once."""
+    edits = list(syntax_edits.edits(evidence))
+    if evidence.failure.status == "unwritten":  # the code may be there under another name
+        edits += chain(
+            name_edits.misspelt_definitions(evidence), tree_edits.leftover_stubs(evidence)
+        )
+    elif not (edits and "SyntaxError" in evidence.failure.headline):
+        found = chain(name_edits.edits(evidence), tree_edits.edits(evidence))
+        edits += (edit for edit, _ in zip(found, range(MAX_EDITS), strict=False))
+    scorer = _Scorer(evidence)
+    seen = set()
+    for edit in sorted(edits, key=scorer.score, reverse=True):
+        if edit.old != edit.new and (text := (edit.origin, edit.edited)) not in seen:
+            seen.add(text)
+            yield edit
+
+
+class _Scorer:
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence = evidence
+        self.variables = {
+            node.id if isinstance(node, ast.Name) else node.arg
+            for top in [*evidence.solution, *(s.node for s in evidence.statements)]
+            for node in ast.walk(top)
+            if isinstance(node, ast.arg)
+            or (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
+        } - {"self"}
+        self.in_solution = {run for line in evidence.solution_lines for run in self._runs(line)}
+        self.proven = [s for s in evidence.statements if s.names.binds & evidence.proven_names]
+
+    def score(self, edit: Edit) -> float:
+        return edit.weight * self._by_place(edit) * self._by_names(edit) * self._by_solution(edit)
+
+    def _by_place(self, edit: Edit) -> float:
+        place = edit.origin, edit.line
+        if place in self.evidence.raised_at:
+            return 4
+        if any(map(edit.is_in, self.proven)):
+            return 0.05
+        return 1.5 if place in self.evidence.last_lines else 1
+
+    def _by_names(self, edit: Edit) -> float:
+        """A name that an error quotes is suspect, and so is one that occurs only once."""
+        old, new = _words(edit.old), _words(edit.new)
+        counts, factor = self.evidence.own_tokens, 1.0
+        if (old ^ new) & self.evidence.error_words:
+            factor *= 8
+        if any(counts[word] == 1 and word in self.variables for word in new - old):
+            factor *= 4  # it was set, and never used
+        if any(counts[word] == 2 and word in self.variables for word in old - new):
+            factor *= 0.3  # it would be set, and never used
+        return factor
+
+    def _by_solution(self, edit: Edit) -> float:
+        """An edit is likelier if it makes the line more like some line of the solution."""
+        before = edit.source[edit.source.rfind("\n", 0, edit.start) + 1 : edit.start]
+        after = edit.source[edit.end : edit.end + 80].partition("\n")[0]
+        head, tail = tokens(before)[-2:], tokens(after)[:2]
+        old, new = (self._runs([*head, *tokens(text), *tail]) for text in (edit.old, edit.new))
+        return float(3 ** (self._share_in_solution(new - old) - self._share_in_solution(old - new)))
+
+    def _share_in_solution(self, runs: set[tuple[str, ...]]) -> float:
+        return len(runs & self.in_solution) / len(runs) if runs else 0.5
+
+    def _runs(self, line: list[str]) -> set[tuple[str, ...]]:
+        """Each two and three tokens in a row. Variables are all alike, as students name them."""
+        line = ["v" if token in self.variables else token for token in line]
+        return {tuple(line[i : i + n]) for n in (2, 3) for i in range(len(line) - n + 1)}
+
+
+def _words(text: str) -> set[str]:
+    return {word for word in tokens(text) if word.isidentifier() and not keyword.iskeyword(word)}

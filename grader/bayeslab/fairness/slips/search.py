@@ -1,0 +1,156 @@
+"""Trying edits, the likeliest first, until one makes every check of the task pass.
+
+An edit is first screened: it is loaded into a process that is kept for the purpose, and the checks
+stop at their first failure. One that gets through is confirmed in fresh processes.
+"""
+
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from bayeslab.engine.checking.checker import CodeUnderTest
+from bayeslab.engine.checking.suite import CheckFunction
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.reading.cells import Unreadable
+from bayeslab.engine.reading.readings import Reading
+from bayeslab.engine.running.protocol import Reply, Stopped
+from bayeslab.engine.running.session import Session, handler_for
+from bayeslab.fairness.slips import tracing
+from bayeslab.fairness.slips.edit import Edit
+from bayeslab.fairness.slips.evidence import Evidence
+from bayeslab.fairness.slips.ranking import likeliest_edits
+from bayeslab.fairness.stand_in_proxy import StandIn
+from bayeslab.fairness.stand_ins import WithStandIns
+
+# Effort is counted, never timed, so that a busy machine finds the same slips. A unit is about 1 ms.
+EFFORT_PER_PART = 1200
+LEAST_EFFORT = 120  # for a task whose turn comes when the rest is spent
+_EFFORT_PER_EDIT, _EFFORT_PER_CALL, _EFFORT_PER_LINE = 2.0, 0.6, 0.0005
+_EFFORT_PER_PROCESS = 200  # that was stopped, or that confirmed nothing
+
+_LINES_BEFORE_A_HANG = 20_000  # in one call, unless the code as handed in ran more
+_CALL_SECONDS = 1  # for a hang that no line shows, such as 10 ** 10 ** 10
+
+
+@dataclass
+class _Trace:
+    effort: float = 0
+    line_limit: int = 10 * _LINES_BEFORE_A_HANG
+    most_lines: int = 0  # in one call
+    lines: list[set[tuple[str, int]]] = field(default_factory=list)  # of each call
+    attributes: list[str] = field(default_factory=list)
+
+    def add(self, *report: Any) -> None:
+        shape = tuple[int, list[tuple[str, int]], list[str]]
+        count, lines, self.attributes = msgspec.convert(report, shape)
+        self.effort += max(count, 0) * _EFFORT_PER_LINE
+        self.most_lines = max(self.most_lines, count)
+        self.lines.append(set(lines))
+
+
+class _TracedSession(Session):
+    trace: _Trace
+
+    def ask(self, label: str, function: Callable[..., Reply], argument: object) -> Reply:
+        self.trace.effort += _EFFORT_PER_CALL
+        self.history.hung.clear()  # another edit's hang says nothing of this one
+        try:
+            return super().ask(label, tracing.traced, (function, argument, self.trace.line_limit))
+        except Stopped:
+            self.trace.effort += _EFFORT_PER_PROCESS
+            raise
+
+    def check_seconds(self, *, slow: bool) -> float:
+        return min(_CALL_SECONDS, self.account.limits.check_seconds)
+
+
+class _Screen(WithStandIns):
+    session_type = _TracedSession
+    stop_at_first_failure = True
+    trace: _Trace
+
+    def new_session(self, *, hidden: bool) -> Session:
+        session = super().new_session(hidden=hidden)
+        assert isinstance(session, _TracedSession)
+        session.trace = self.trace
+        session.handlers[tracing.REPORT] = handler_for(self.trace.add)
+        return session
+
+    def forbidden(self, part: str) -> list[str]:
+        return []  # looking for those would take the tracer's place
+
+
+class SlipSearch:
+    """For one submission. Its tasks share the effort."""
+
+    def __init__(self, kit: Kit) -> None:
+        self.kit = kit
+        self.effort_left = dict.fromkeys(kit.parts, float(EFFORT_PER_PART))
+
+    def find(
+        self,
+        code: CodeUnderTest,
+        stand_ins: tuple[StandIn, ...],
+        failed: list[CheckFunction],
+        passed_tasks: list[str],
+    ) -> tuple[Edit, CodeUnderTest] | None:
+        """The edit, and the code with that edit made. `failed` are checks of one task."""
+        task, part = failed[0].task, failed[0].part
+        checks = code.checker.checks_of(task)
+        quick = [c for c in dict.fromkeys([*failed, *checks]) if not c.slow]
+        if not quick or quick[0] not in failed or not code.reading.code.modules:
+            return None
+        allowed = max(self.effort_left[part], LEAST_EFFORT)
+        with closing(_Screen(code, code.reading, part, stand_ins)) as screen:
+            trace = screen.trace = _Trace()
+            evidence = self._evidence(screen, code, quick[0], passed_tasks)
+            try:
+                for edit in likeliest_edits(evidence):
+                    if trace.effort > allowed or code.account.seconds_left <= 0:
+                        break
+                    trace.effort += _EFFORT_PER_EDIT
+                    if not (reading := _edited(code.reading, edit)):
+                        continue
+                    screen.replace(reading)
+                    if screen.passes(quick):
+                        repaired = WithStandIns(code, reading, part, stand_ins)
+                        if repaired.passes(checks):
+                            return edit, repaired
+                        repaired.close()
+                        trace.effort += _EFFORT_PER_PROCESS
+            finally:
+                self.effort_left[part] -= trace.effort
+        return None
+
+    def _evidence(
+        self, screen: _Screen, code: CodeUnderTest, check: CheckFunction, passed_tasks: list[str]
+    ) -> Evidence:
+        """Run the first failed check once more, to see which lines it runs."""
+        trace = screen.trace
+        screen.attempt(check)
+        did_hang = trace.most_lines > trace.line_limit
+        trace.line_limit = max(_LINES_BEFORE_A_HANG, 0 if did_hang else 5 * trace.most_lines)
+        return Evidence(
+            reading=code.reading,
+            specification=code.checker.specification(check.part),
+            names=self.kit.tasks[check.task].names,
+            proven_names={
+                name
+                for task in passed_tasks
+                for name in self.kit.settings.part[check.part].tasks[task].names
+            },
+            failure=code.attempt(check).failures[0],
+            skipped=code.history.skipped,
+            lines=set().union(*trace.lines),
+            last_lines=next(filter(None, reversed(trace.lines)), set()),
+            attributes=[name for name in trace.attributes if name.isidentifier()],
+        )
+
+
+def _edited(reading: Reading, edit: Edit) -> Reading | None:
+    with suppress(Unreadable, RecursionError):
+        return Reading(reading.code.edited(edit.path, edit.origin, edit.edited), reading.is_whole)
+    return None

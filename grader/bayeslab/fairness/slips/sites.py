@@ -1,0 +1,106 @@
+"""The places in a student's syntax tree where an edit can be made."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import accumulate
+
+from bayeslab.engine.reading.modules import Statement
+from bayeslab.fairness.slips.edit import Edit
+from bayeslab.fairness.slips.evidence import Evidence
+
+Node = ast.expr | ast.stmt | ast.keyword | ast.arg | ast.alias
+
+
+@dataclass
+class Scope:
+    """A function of the student's, or a top-level statement that is none."""
+
+    statement: Statement
+    source: str  # of its cell
+    node: ast.stmt
+    owner: ast.ClassDef | None = None
+
+    def nodes(self) -> Iterator[tuple[Node, ast.AST]]:
+        """Each node with its parent. Type hints and docstrings cannot hold a slip."""
+        pending: list[tuple[ast.AST, ast.AST]] = [(self.node, self.node)]
+        while pending:
+            node, parent = pending.pop(0)
+            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+                continue
+            if isinstance(node, Node):
+                yield node, parent
+            hints = getattr(node, "annotation", None), getattr(node, "returns", None)
+            pending += [(child, node) for child in ast.iter_child_nodes(node) if child not in hints]
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        arguments = self.node.args.args if isinstance(self.node, ast.FunctionDef) else []
+        return [argument.arg for argument in arguments if argument.arg != "self"]
+
+    @cached_property
+    def variables(self) -> list[str]:
+        """Its parameters and its local names, and its class's attributes as `self.name`."""
+        found = [
+            node.arg if isinstance(node, ast.arg) else node.id
+            for node, _ in self.nodes()
+            if isinstance(node, ast.arg)
+            or (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
+        ]
+        for node in ast.walk(self.owner) if self.owner else ():
+            match node:
+                case ast.Attribute(ast.Name("self"), name, ast.Store()):
+                    found.append(f"self.{name}")
+        return [name for name in dict.fromkeys(found) if name != "self"]
+
+    def start(self, node: Node) -> int:
+        return self._offset(node.lineno, node.col_offset)
+
+    def end(self, node: Node) -> int:
+        return self._offset(node.end_lineno or 0, node.end_col_offset or 0)
+
+    def text(self, node: Node) -> str:
+        return self.source[self.start(node) : self.end(node)]
+
+    def replace(self, node: Node, new: str, kind: str, weight: float) -> Edit:
+        return self.edit(self.start(node), self.end(node), new, kind, weight)
+
+    def edit(self, start: int, end: int, new: str, kind: str, weight: float) -> Edit:
+        path, origin = self.statement.path, self.statement.origin
+        return Edit(path, origin, self.source, start, end, new, kind, weight)
+
+    def _offset(self, line: int, column: int) -> int:
+        """The tree counts columns in bytes."""
+        starts = _line_starts(self.source)
+        start = starts[min(line, len(starts)) - 1]
+        encoded = self.source[start : start + column].encode(errors="replace")
+        return start + len(encoded[:column].decode(errors="ignore"))
+
+
+def scopes(evidence: Evidence, statements: list[Statement]) -> Iterator[Scope]:
+    sources = evidence.reading.code.sources
+    for statement in statements:
+        source, node = sources[statement.origin], statement.node
+        if isinstance(node, ast.ClassDef):
+            yield from (Scope(statement, source, member, node) for member in node.body)
+        else:
+            yield Scope(statement, source, node)
+
+
+def suspect_scopes(evidence: Evidence) -> Iterator[Scope]:
+    """The functions that ran or that an error names, and the top-level data and imports."""
+    for scope in scopes(evidence, evidence.statements):
+        node, origin = scope.node, scope.statement.origin
+        lines = range(node.lineno, (node.end_lineno or 0) + 1)
+        if (
+            not isinstance(node, ast.FunctionDef)
+            or any((origin, line) in evidence.lines for line in lines)
+            or f"{node.name}()" in evidence.failure.headline
+        ):
+            yield scope
+
+
+@lru_cache(maxsize=8)
+def _line_starts(source: str) -> list[int]:
+    return [0, *accumulate(len(line) + 1 for line in source.split("\n")[:-1])]

@@ -1,0 +1,111 @@
+"""Edits of a line that does not parse. Only those that make it parse are worth running."""
+
+import keyword
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+from itertools import accumulate
+
+from bayeslab.engine.reading import remarks
+from bayeslab.engine.reading.syntax import CONFLICT
+from bayeslab.fairness.slips.edit import TOKEN, Edit
+from bayeslab.fairness.slips.evidence import Evidence
+
+MAX_TOKENS = 60  # of one line
+_MEANT = {
+    "=": ["==", ":"],
+    "==": ["="],
+    "=>": [">="],
+    "=<": ["<="],
+    "&&": ["and"],
+    "||": ["or"],
+    "!": ["not "],
+    "++": [" += 1"],
+    ";": [":"],
+    ",": [":"],
+    ":": [",", "="],
+    ")": ["]", "}"],
+    "]": [")", "}"],
+    "}": [")", "]"],
+}
+_MISSING = {":": "colon", ",": "comma", "in ": "keyword", "=": "operator", "*": "operator"}
+_MISSING |= (
+    dict.fromkeys(")]}([", "bracket") | dict.fromkeys("\"'", "quotation mark") | {"+": "operator"}
+)
+_DEFINITION = re.compile(r"([ \t]*)(def|class)\b")
+
+Change = tuple[int, int, str, str, float]  # start and end in a line, new text, kind and weight
+
+
+def edits(evidence: Evidence) -> Iterator[Edit]:
+    reading = evidence.reading
+    errors = remarks.syntax_errors(reading)
+    errors.sort(key=lambda error: not remarks.is_graded_code(reading, *error[1:]))
+    for path, cell, broken in errors[:3]:
+        source, lines = cell.source, cell.source.split("\n")
+        starts = [0, *accumulate(len(line) + 1 for line in lines)]
+        for conflict in CONFLICT.finditer(source):
+            for side in conflict.groups():
+                kept = f"\n{side}".ljust(
+                    len(side) + conflict[0].count("\n") - side.count("\n"), "\n"
+                )
+                yield Edit(path, cell.origin, source, *conflict.span(), kept, "a merge conflict", 9)
+        # Python often notices only on the next line, and names the `if` above a missing indent.
+        written = [i for i in range(min(broken.line, len(lines))) if lines[i].strip()]
+        below = [i for i in range(broken.line, len(lines)) if lines[i].strip()]
+        for distance, i in enumerate([*written[:-3:-1], *below[:1]]):
+            for start, end, new, kind, weight in _changes(lines, i):
+                if _parses(lines, i, lines[i][:start] + new + lines[i][end:]):
+                    span = starts[i] + start, starts[i] + end
+                    yield Edit(
+                        path, cell.origin, source, *span, new, kind, 9 * weight / (1 + distance)
+                    )
+
+
+def _changes(lines: list[str], number: int) -> Iterator[Change]:
+    line = lines[number]
+    margin = len(line) - len(line.lstrip())
+    near = lines[max(0, number - 30) : number + 3]
+    margins = {other[: len(other) - len(other.lstrip())] for other in near if other.strip()}
+    for other in sorted({*margins, *(f"{each}    " for each in margins)} - {line[:margin]}):
+        yield 0, margin, other, "a wrong indent", 1 / (1 + abs(len(other) - margin) / 8)
+    found = [token for token in TOKEN.finditer(line) if token[0][0] != "#"][:MAX_TOKENS]
+    if wrong := re.search(r"\belse +if\b", line):
+        yield *wrong.span(), "elif", "a misspelt keyword", 2
+    if python_2 := re.match(r"\s*print (.*)", line):
+        yield margin, len(line), f"print({python_2[1]})", "a missing bracket", 2
+    for place, token in enumerate(found):
+        for meant in _MEANT.get(token[0], []):
+            yield *token.span(), meant, "a wrong operator", 1
+        if token[0].isalpha() and not keyword.iskeyword(token[0]):
+            for meant in get_close_matches(token[0].lower(), keyword.kwlist, 1, 0.65):
+                yield *token.span(), meant, "a misspelt keyword", 1
+        yield *token.span(), "", "a stray character", 0.5
+        for new, what in _MISSING.items():
+            weight = 2 if token is found[-1] else 0.2 + 0.3 * place / len(found)
+            yield (
+                token.end(),
+                token.end(),
+                f" {new}" if new[0] == "i" else new,
+                f"a missing {what}",
+                weight,
+            )
+
+
+def _parses(lines: list[str], number: int, changed: str) -> bool:
+    """Whether the function around a line parses once the line is changed."""
+    lines = [*lines[:number], changed, *lines[number + 1 :]]
+    above = (i for i in range(number, -1, -1) if _DEFINITION.match(lines[i]))
+    first = next(above, number)
+    if not lines[number][:1].isspace():
+        first = number
+    margin = len(lines[first]) - len(lines[first].lstrip())
+    ends = (
+        i for i in range(number + 1, len(lines)) if re.match(rf"[ \t]{{0,{margin}}}[\w@]", lines[i])
+    )
+    text = "\n".join(lines[first : next(ends, len(lines))])
+    try:
+        compile(f"if 1:\n{text}" if margin else text, "", "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True
