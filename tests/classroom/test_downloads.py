@@ -1,5 +1,7 @@
 """Each LMS's download, as it names things."""
 
+import shutil
+
 import pytest
 
 from bayeslab.classroom.download import read_added, read_download
@@ -198,3 +200,12 @@ def test_added_work_is_named_by_its_entry(tmp_path):
         ["1004", "Ana Li"],
         ["notes.txt"],
     )
+
+
+@pytest.mark.parametrize("packing", ["class", "class.zip"])
+def test_an_empty_folder_reaches_the_code_that_writes_there(tmp_path, packing):
+    write(tmp_path / "class", {"ana/src/hw.py": "", "bo.ipynb.json": ""})
+    (tmp_path / "class/ana/logs").mkdir()
+    shutil.make_archive(tmp_path / "class", "zip", tmp_path / "class")
+    works = read_download(tmp_path / packing, tmp_path / "out").works
+    assert [set(work.read().files) for work in works] == [{"src/hw.py", "logs/"}, {"bo.ipynb.json"}]

@@ -47,7 +47,8 @@ def read_download(path: Path, out: Path, known_ids: Collection[str] = ()) -> Dow
 
 def read_added(folder: Path) -> Download:
     """Work that came another way: an entry per student, named by a name or an id."""
-    return _sorted_out(FOLDER, list(folder_entries(folder)) if folder.is_dir() else [], ())
+    entries = folder_entries(folder, empty_folders=True) if folder.is_dir() else ()
+    return _sorted_out(FOLDER, list(entries), ())
 
 
 def key_for(work: HandIn) -> str:
@@ -75,12 +76,14 @@ def _is_zip(folder: Path, entry: Entry) -> bool:
 
 
 def _entries(path: Path, out: Path) -> list[Entry]:
-    """The files, and each folder near the top, so that a student with an empty one is seen."""
+    """The files and empty folders. A student whose folder holds only clutter must be seen too, so
+    each folder near the top is added, as an entry that is not `regular`.
+    """
     require_readable(path)
     if path.is_dir():
         if path.resolve() == out.resolve():
             raise UsageError("--out must not be the download's own folder")
-        entries = list(folder_entries(path))
+        entries = list(folder_entries(path, empty_folders=True))
         inside = (p for pattern in ("*/", "*/*/") for p in path.glob(pattern))
         real = (p for p in inside if not p.is_symlink() and not p.parent.is_symlink())
         folders = {f"{p.relative_to(path).as_posix()}/" for p in real if p.is_dir()}
@@ -89,12 +92,13 @@ def _entries(path: Path, out: Path) -> list[Entry]:
             archive = zipfile.ZipFile(path)
         except zipfile.BadZipFile:
             raise UsageError(f"{path} is neither a folder nor a whole zip file") from None
-        entries = list(zip_entries(archive))
+        entries = list(zip_entries(archive, empty_folders=True))
         starts = (
             re.match(r"([^/]+/)([^/]+/)?", name) for name in map(member_name, archive.infolist())
         )
         folders = {start[i] for start in starts if start for i in (0, 1)}
-    entries += [Entry(name, 0, io.BytesIO) for name in sorted(folders) if not is_clutter(name)]
+    added = sorted(name for name in folders - {e.path for e in entries} if not is_clutter(name))
+    entries += [Entry(name, 0, io.BytesIO, regular=False) for name in added]
     entries = _without_results(entries, path, out) if path.is_dir() else entries
     return [entry._replace(path=unicodedata.normalize("NFC", entry.path)) for entry in entries]
 
@@ -149,7 +153,11 @@ def _work(lms: Lms, files: Files) -> Work:
     with_code = {attempt for attempt, _ in code}
     chosen = [attempt for attempt in attempts if attempt in with_code or not with_code][-1]
     graded = sorted((f for f in files if f[0].attempt == chosen), key=lambda f: f[0].version)
-    latest = {label.file: entry for label, entry in graded if label.file[-1:] not in ("", "/")}
+    latest = {
+        label.file: entry
+        for label, entry in graded
+        if label.file and (entry.regular or not label.file.endswith("/"))
+    }
     last = graded[-1][0]
     work = Work(
         name=last.name,

@@ -32,9 +32,8 @@ class Gradescope(Lms):
         return match and Label(match[1], "", match[2])
 
     def complete(self, download: Download, contents: Contents) -> None:
-        text = "".join(
-            text_of(entry, _MAX_LIST_BYTES) for entry in contents.others if entry.path == _LIST
-        )
+        lists = (entry for entry in contents.others if entry.path == _LIST)
+        text = "".join(text_of(entry, _MAX_LIST_BYTES) for entry in lists)
         try:
             records = yaml.load(text, _LOADER) or {}
             groups = [_members(work, records.get(work.name) or {}) for work in download.works]
