@@ -1,162 +1,213 @@
-"""The instructor's own file of scores, marks and comments. It is read, and never written."""
+"""The instructor's own table of scores, marks and comments. It is read, and never written."""
 
+import difflib
 import re
-import unicodedata
-from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bayeslab.classroom.download import Work
+from bayeslab.classroom.arithmetic import scale
+from bayeslab.classroom.decisions import Basis, Decision
+from bayeslab.classroom.lateness import read_deadline
+from bayeslab.classroom.roster import Directory, Student, folded
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
-from bayeslab.engine.result import Result
 from bayeslab.engine.text import printable
-from bayeslab.tables import Row, number, plain_id, read_table, simplified
+from bayeslab.tables import Row, Table, number, read_table, simplified
 
 HEADER = "student,question,score,comment\n"
+_SUFFIXES = (".csv", ".xlsx", ".tsv", ".txt")
+_HEADINGS = {
+    "student": ["student"],
+    "question": ["question", "task"],
+    "score": ["score"],
+    "comment": ["comment", "comments"],
+    "adjust": ["adjust", "adjustment"],
+    "due": ["due", "extension"],
+    "partner": ["partner"],
+}
 _OUT_OF = re.compile(r"(/| out of | of )")  # a spreadsheet takes 8/15 for a date
 
-Bases = dict[str, str]  # for each score in the file, what it was out of when it was first read
+# By the id of each row's score, how things stood when it was first read. A text is a scale alone.
+Bases = dict[str, Basis | str]
 
 
-class Override(NamedTuple):
-    question: str  # a task's id, or empty for the total
-    score: float | None
-    comment: str
+def override_files(folder: Path) -> list[Path]:
+    """A spreadsheet may save overrides.csv as overrides.xlsx, or as overrides.csv.xlsx."""
+    found = (path for path in folder.glob("[Oo]verrides.*") if path.is_file())
+    return sorted(path for path in found if not path.name.endswith(("~", ".bak", ".orig")))
 
 
-def read_overrides(
-    path: Path, works: list[Work], kit: Kit, earlier_bases: Bases
-) -> tuple[dict[str, list[Override]], Bases]:
-    """By the key of each work. A row that cannot be applied stops the run: it is a grade."""
-    overrides: dict[str, list[Override]] = defaultdict(list)
-    bases: Bases = {}
-    if not path.exists() or not path.read_bytes().strip():
-        return overrides, bases
+def read_overrides(folder: Path, students: list[Student], kit: Kit, bases: Bases) -> list[Decision]:
+    """A row that cannot be applied stops the run, since it is somebody's grade."""
+    decisions: dict[str, Decision] = {}
+    scores: dict[tuple[str, str], Decision] = {}
+    directory = Directory(students)
+    for path in override_files(folder):
+        if not (table := _read_table(path)):
+            continue
+        reader = _RowReader(directory, kit, bases, table.decimal_mark)
+        for where, cells in _rows(table):
+            for decision in reader.decisions(cells, where):
+                decision = replace(decision, by=path.name)
+                if decision.kind == "score":
+                    first = scores.setdefault((decision.student, decision.question), decision)
+                    if first.points != decision.points:
+                        raise UsageError(
+                            f"{where}: {cells['student']} already has another score for this, "
+                            f"in {first.by}"
+                        )
+                decisions.setdefault(decision.id, decision)
+    return list(decisions.values())
+
+
+def _read_table(path: Path) -> Table | None:
+    if path.suffix.lower() not in _SUFFIXES:
+        raise UsageError(f"{path} cannot be read: save it as .csv or .xlsx, and move this one away")
+    if not path.read_bytes().strip():
+        return None
     if not (table := read_table(path, _is_header)):
         raise UsageError(f"{path} needs the headings {HEADER.strip()}")
-    student, question = table.column("student"), table.column("question", "task")
-    score, comment = table.column("score"), table.column("comment", "comments")
-    known = {student, question, score, comment}
-    odd = [heading for i, heading in enumerate(table.header.cells) if heading and i not in known]
-    if odd and None in known:  # perhaps a misspelling, whose column would be ignored
-        raise UsageError(f"{path}: `{odd[0]}` is not one of the headings {HEADER.strip()}")
-    called: dict[str, dict[str, Work]] = defaultdict(dict)
-    for work in works:
-        for alias in (work, *work.formerly):
-            for name in (alias.student, alias.name, alias.key, *alias.ids):
-                called[_folded(name)][work.key] = work
+    return table
+
+
+def _rows(table: Table) -> Iterator[tuple[str, dict[str, str]]]:
+    columns = {name: table.column(*headings) for name, headings in _HEADINGS.items()}
+    _refuse_misspelt_headings(table, columns)
     for row in table.rows:
-        where = f"{path}, line {row.line}"
+        where = f"{table.path}, line {row.line}"
+        cells = {name: row.cell(column) for name, column in columns.items()}
         if any(row.cells[len(table.header.cells) :]):
             raise UsageError(f"{where}: more cells than headings: put quotes around the comment")
-        both = f"{row.cell(score)}{table.separator}{row.cell(comment)}"
+        both = f"{cells['score']}{table.separator}{cells['comment']}"
         if re.fullmatch(r"\d+,\d\d?", both):
             raise UsageError(f"{where}: if `{both}` is one score, write it with a decimal point")
-        work = _whose(row.cell(student), called, where)
-        override = _override(row.cell(question), row.cell(score), row.cell(comment), kit, where)
-        if override.score is not None:
-            bases |= _basis(row.cell(student), row.cell(score), override, kit, earlier_bases, where)
-        scored = {o.question for o in overrides[work.key] if o.score not in (None, override.score)}
-        if override.score is not None and override.question in scored:
-            raise UsageError(f"{where}: {work.student} already has another score for this")
-        if override not in overrides[work.key]:
-            overrides[work.key].append(override)
-    return overrides, bases
-
-
-def _basis(
-    student: str, text: str, override: Override, kit: Kit, earlier: Bases, where: str
-) -> Bases:
-    """What this score is out of, which must be what it was out of before."""
-    score, most = f"{override.score:g}", _out_of(override.question, kit)
-    out_of = "".join(_OUT_OF.split(text, 1)[1:])
-    entry = f"{_folded(student)}, {override.question}: {score}{out_of}"
-    basis = f"{most} for {override.question or ', '.join(kit.parts)}"
-    if earlier.get(entry, basis) != basis:
-        anew = f"{score} out of {most}" if out_of == f" of {most}" else f"{score} of {most}"
-        raise UsageError(
-            f"{where}: {score} was given out of {earlier[entry]}, and it is now {basis}. Write "
-            f"the score anew, as in `{anew}`, or use another --out if this is another homework"
-        )
-    return {entry: basis}
+        yield where, cells
 
 
 def _is_header(row: Row, below: list[Row]) -> bool:
     return len(row.cells) > 1 and "student" in map(simplified, row.cells)
 
 
-def _folded(name: str) -> str:
-    return plain_id(" ".join(unicodedata.normalize("NFC", name).lstrip("'").split()))
+def _refuse_misspelt_headings(table: Table, columns: dict[str, int | None]) -> None:
+    """A column of the instructor's own is ignored, unless it may be one of ours, misspelt."""
+    missing = [name for name, column in columns.items() if column is None]
+    for place, heading in enumerate(table.header.cells):
+        if heading and place not in columns.values():
+            lacks_a_usual_one = set(missing) & set(HEADER.strip().split(","))
+            if lacks_a_usual_one or difflib.get_close_matches(simplified(heading), missing):
+                known = ",".join(_HEADINGS)
+                raise UsageError(f"{table.path}: `{heading}` is not one of the headings {known}")
 
 
-def _whose(name: str, called: dict[str, dict[str, Work]], where: str) -> Work:
-    matches = list(called.get(_folded(name), {}).values())
-    exact = [w for w in matches if any(alias.student == name for alias in (w, *w.formerly))]
-    matches = exact or matches
-    if len(matches) > 1:
-        raise UsageError(f"{where}: `{name}` could be {' or '.join(w.key for w in matches)}")
-    if not matches:
-        raise UsageError(
-            f"{where}: no student in the download is called `{name}`. Use a name or id from "
-            "grades.csv, and enter a grade for work that is not in the download in the LMS itself"
-        )
-    return matches[0]
+@dataclass
+class _RowReader:
+    directory: Directory
+    kit: Kit
+    bases: Bases
+    decimal_mark: str
+
+    def decisions(self, cells: dict[str, str], where: str) -> Iterator[Decision]:
+        student, question = self._student(cells["student"], where), self._task(cells, where)
+        # An id is made of the row's own words, so that a row which is edited counts as a new one.
+        row_id = f"{folded(cells['student'])}, {question}"
+        about = Decision(kind="comment", student=student.key, question=question)
+        if cells["score"]:
+            yield self._score(replace(about, id=row_id), cells["score"], where)
+        if text := cells["adjust"]:
+            adjustment = read_adjustment(text, question, self.kit, where, self.decimal_mark)
+            reason = f"{text} {cells['comment']}"  # +2 for one reason and +2 for another make +4
+            yield replace(adjustment, id=f"{row_id}: adjust {reason}", student=student.key)
+        if text := cells["due"]:
+            due = read_deadline(text, where).isoformat()
+            yield Decision(id=f"{row_id}: due {due}", kind="due", student=student.key, text=due)
+        if text := cells["partner"]:
+            partnership = share_grade(student, self._student(text, where), where)
+            yield replace(partnership, id=f"{row_id}: partner {folded(text)}")
+        if text := printable(cells["comment"].replace("\r", "")):
+            yield replace(about, id=f"{row_id}: comment {text}", text=text)
+
+    def _student(self, name: str, where: str) -> Student:
+        if not (student := self.directory.find(name, where)):
+            raise UsageError(
+                f"{where}: no student in the download is called `{name}`. Use a name or id from "
+                "grades.csv or, with --gradebook, from the gradebook"
+            )
+        return student
+
+    def _task(self, cells: dict[str, str], where: str) -> str:
+        known = (task for part in self.kit.settings.part.values() for task in part.tasks)
+        off = {task for task in known if task in self.kit.settings.off}
+        tasks = {simplified(task): task for task in (*self.kit.tasks, *off)} | {"": "", "total": ""}
+        if (task := tasks.get(simplified(cells["question"]))) is None:
+            raise UsageError(
+                f"{where}: `{cells['question']}` is none of {', '.join(self.kit.tasks)}"
+            )
+        return task
+
+    def _score(self, about: Decision, text: str, where: str) -> Decision:
+        kit, question = self.kit, about.question
+        if question and question not in kit.tasks:
+            return replace(about, kind="score", id=f"{about.id}: {text}")  # listed as not applied
+        points, covers = read_score(text, question, kit, where, self.decimal_mark)
+        out_of = "".join(_OUT_OF.split(text, 1)[1:])
+        decision = replace(about, kind="score", id=f"{about.id}: {points:g}{out_of}", points=points)
+        earlier = self.bases.get(decision.id)
+        basis = Basis(earlier) if isinstance(earlier, str) else earlier
+        if basis and basis.scale != (now := scale(kit, question, basis.covers)):
+            most = now.split()[0]
+            anew = f"{points:g} {'out of' if out_of == f' of {most}' else 'of'} {most}"
+            raise UsageError(
+                f"{where}: {points:g} was given out of {basis.scale}, and it is now {now}. Write "
+                f"the score anew, as in `{anew}`, or use another --out if this is another homework"
+            )
+        if isinstance(earlier, Basis):
+            return replace(decision, basis=earlier)
+        return decision if covers is None else replace(decision, basis=Basis(covers=covers))
 
 
-def _out_of(task: str, kit: Kit) -> int:
-    return kit.tasks[task].points if task else kit.max_score
-
-
-def _override(question: str, text: str, comment: str, kit: Kit, where: str) -> Override:
-    tasks = {simplified(task): task for task in kit.tasks} | {"": "", "total": ""}
-    if (task := tasks.get(simplified(question))) is None:
-        raise UsageError(f"{where}: `{question}` is none of {', '.join(kit.tasks)}")
+def read_score(
+    text: str, question: str, kit: Kit, where: str, decimal_mark: str = "."
+) -> tuple[float, tuple[str, ...] | None]:
+    """The points. For a total such as "90 of 106", also the written questions that are in it."""
     earned, *out_of = _OUT_OF.split(text, 1)
-    score, most = number(earned, where), _out_of(task, kit)
-    with_written = most if task else sum(t.points for t in kit.tasks.values())
-    if out_of and number(out_of[1], where) not in (most, with_written):
-        raise UsageError(f"{where}: the score `{text}` is not out of {most}")
-    most = most if task else with_written * 5 // 4  # room for extra credit
-    if text and (score is None or text[0] == "+" or not 0 <= score <= most):
-        raise UsageError(f"{where}: the score `{text}` is not a number from 0 to {most}")
-    return Override(task, score, printable(comment.replace("\r", "")))
-
-
-def with_overrides(result: Result, overrides: list[Override]) -> Result:
-    """A total replaces everything else. The grader's own score stays beside it."""
-    if not overrides:
-        return result
-    scores = {o.question: o.score for o in overrides if o.score is not None}
-    answers = [replace(answer, score=scores.get(answer.id)) for answer in result.answers]
-    marked = [answer for answer in answers if answer.score is not None]
-    total = result.score
-    if total is not None:
-        total = sum(scores.get(task.id, task.score) for task in result.tasks)
-        total += sum(answer.score or 0 for answer in marked)
-    comments = [
-        f"{task.id}: changed from {task.score} to {scores[task.id]:g}."
-        for task in result.tasks
-        if task.id in scores
-    ]
-    comments += [f"{o.question}: {o.comment}".removeprefix(": ") for o in overrides if o.comment]
-    earned = {"": total or 0} | {task.id: task.score for task in result.tasks}
-    flags = [  # as after a resubmission that has put the matter right
-        f"An override gives {score:g} where the grader now gives {earned[question]:g}."
-        for question, score in scores.items()
-        if score < earned.get(question, 0)
-    ]
-    if "" in scores and marked:
-        flags.append("The overridden total replaces the marks for written answers too.")
-    total = scores.get("", total)
-    return replace(
-        result,
-        score=None if total is None else round(total, 4),
-        max_score=result.max_score + sum(answer.max_score for answer in marked),
-        raw_score=result.score if scores else None,
-        answers=answers,
-        comments=comments,
-        flags=[*result.flags, *flags],
+    written = tuple(name for name, task in kit.tasks.items() if task.rubric)
+    whole = sum(task.points for task in kit.tasks.values())
+    scales: dict[float | None, tuple[str, ...]] = (
+        {kit.tasks[question].points: ()} if question else {whole: written, kit.max_score: ()}
     )
+    covers = scales.get(number(out_of[1], where)) if out_of else None
+    if out_of and covers is None:
+        choices = " or ".join(map(str, scales))
+        raise UsageError(f"{where}: the score `{text}` is not out of {choices}")
+    points = number(earned, where, decimal_mark)
+    most = kit.tasks[question].points if question else whole * 5 // 4  # room for extra credit
+    if points is None or text[0] == "+" or not 0 <= points <= most:
+        hint = ". To add or take off points, use `adjust`" * text.startswith(("+", "-"))
+        raise UsageError(f"{where}: the score `{text}` is not a number from 0 to {most}{hint}")
+    return points, covers
+
+
+def read_adjustment(
+    text: str, question: str, kit: Kit, where: str, decimal_mark: str = "."
+) -> Decision:
+    """`-20%`, `-9` or `+5`, which a spreadsheet turns into `5`."""
+    if question in kit.tasks and kit.tasks[question].rubric:
+        raise UsageError(f"{where}: a written question takes a score, not an adjustment")
+    percent = text.endswith("%")
+    points = number(text.removesuffix("%").replace("\N{EN DASH}", "-"), where, decimal_mark)
+    most = 100 if percent else sum(task.points for task in kit.tasks.values())
+    if points is None or abs(points) > most:
+        raise UsageError(f"{where}: `{text}` is not an adjustment such as -20%, -9 or +5")
+    return Decision(kind="adjust", question=question, points=points, percent=percent)
+
+
+def share_grade(student: Student, partner: Student, where: str) -> Decision:
+    """The student gets the partner's grade, unless only the student handed something in."""
+    if student.key == partner.key or not (student.has_work or partner.has_work):
+        raise UsageError(f"{where}: partners are two students, of whom one has handed in work")
+    if not partner.has_work:
+        student, partner = partner, student
+    return Decision(kind="partner", student=student.key, text=partner.key)

@@ -1,33 +1,35 @@
 """Grading a class: what has changed is graded, and then every report is written."""
 
-import io
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from msgspec.structs import replace
 from tqdm import tqdm
 
-from bayeslab.classroom.download import Download, Work, read_download
-from bayeslab.classroom.filling import fill
-from bayeslab.classroom.gradebook import read_gradebook
-from bayeslab.classroom.overrides import Bases, Override, read_overrides, with_overrides
-from bayeslab.classroom.store import Record, Store, inputs_of
-from bayeslab.engine.feedback.advice import headline
+from bayeslab.classroom import older_folders, overrides, publishing, roster
+from bayeslab.classroom.download import HandIn, Work, read_added, read_download
+from bayeslab.classroom.folder import LAST_RUN, GradedFolder, Homework, LastRun
+from bayeslab.classroom.gradebook import Gradebook, read_gradebook
+from bayeslab.classroom.graded_class import GradedClass
+from bayeslab.classroom.lateness import require_comparable
+from bayeslab.classroom.similarity.evidence import compare_class, earlier_term
+from bayeslab.classroom.store import Record, inputs_of
+from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import Submission
 from bayeslab.engine.result import Result
 from bayeslab.engine.storage import write_atomically, write_if_changed
-from bayeslab.reports import pages
-from bayeslab.reports.overview import Overview, Standing
-from bayeslab.sandbox.workers import fault
+from bayeslab.own_files import LEDGER
+from bayeslab.reports.overview import Overview
 
 _UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
-_OVERRIDE_BASES, _ENTERED = "override-bases", "gradebook-entries"
+_EXPORT = "gradebook-export"
+_STEPS = 50  # results/ is brought up to date so many times while a class is graded
 
 
 class Grader(Protocol):
@@ -38,136 +40,181 @@ class Grader(Protocol):
     def grade(self, submission: Submission) -> Result: ...
 
 
-class ClassRun:
-    """All that the instructor gave is read and checked before anything is graded."""
+StartGrader = Callable[[int], AbstractContextManager[Grader]]  # given the number of submissions
 
-    def __init__(
-        self, kit: Kit, export: Path, out: Path, gradebook: Path | None, column: str | None
-    ) -> None:
-        self.kit = kit
-        self.store = Store(out)
-        self.book = read_gradebook(gradebook) if gradebook else None
-        known_ids = {person.own_id for person in self.book.people} if self.book else set()
-        self.download: Download = read_download(export, out, known_ids)
-        if self.book:
-            self.column = self.book.choose(column, self.download.title)
-            self.book.points(self.column)
-        self.absent = self.store.absent(self.download.works)
-        earlier_bases = self.store.recall(_OVERRIDE_BASES, Bases)
-        everyone = [*self.download.works, *self.absent]
-        self.overrides, bases = read_overrides(self.store.overrides, everyone, kit, earlier_bases)
-        self.faults: dict[str, Result] = {}  # never stored, so the next run tries again
-        self.moved: list[str] = []
-        self.renamed: list[str] = []
-        self.graded = 0
-        self.store.prepare(gradebook)
-        self.store.remember(_OVERRIDE_BASES, bases)
 
-    def grade(self, start: Callable[[int], AbstractContextManager[Grader]]) -> None:
-        """`start` is told how many submissions there are, and is not called for none."""
-        changed = [work for work in self.download.works if self._has_changed(work)]
-        if not changed:
-            return
-        progress = tqdm(total=len(changed), unit="submission", disable=None, leave=False)
-        with progress, start(len(changed)) as grader:
+@dataclass
+class Request:
+    export: Path
+    out: Path
+    gradebook: Path | None = None
+    column: str | None = None
+    overwrite: bool = False
+    compare_with: Sequence[Path] = ()
+    change_homework: bool = False
 
-            def grade_one(work: Work) -> None:
-                self._grade_one(grader, work)
-                progress.update()
 
-            self.graded = len(list(ThreadPoolExecutor(grader.jobs).map(grade_one, changed)))
+class Outcome(NamedTuple):
+    overview: Overview
+    graded_now: int
+    faults: int
 
-    def _read(self, work: Work) -> Submission | None:
-        try:
-            return work.read()
-        except _UNREADABLE as error:  # the download is damaged, not the student's file
-            self.faults[work.key] = fault(
-                self.kit, work.student, f"cannot read the download: {error}"
-            )
-            return None
 
-    def _has_changed(self, work: Work) -> bool:
-        if not (record := self.store.load(work.key)):
-            return True
-        submission = self._read(work)
-        return submission is not None and record.inputs != inputs_of(self.kit, submission)
+def grade_class(kit: Kit, request: Request, start: StartGrader) -> Outcome:
+    """`start` is not called if nothing has changed."""
+    terms = [earlier_term(path) for path in request.compare_with]
+    graded, works = _prepare(kit, request)
+    folder, run = graded.folder, graded.run
+    graded.note_bases()  # against the results that the instructor has seen
+    changed = [work for work in works.values() if _needs_grading(graded, work)]
+    if changed:
+        _grade(graded, changed, start)
+    graded.forget(run.faults)
+    graded.note_bases()  # of the students who had no result before
+    teams = {tuple(work.entries) or key: key for key, work in reversed(works.items())}
+    compare_class(graded, sorted(teams.values()), terms)  # a team's members hand in the same files
+    overview = publishing.publish(graded)
+    run.finished = True
+    folder.remember(LAST_RUN, run)
+    return Outcome(overview, len(changed), len(run.faults))
 
-    def _grade_one(self, grader: Grader, work: Work) -> None:
-        if not (submission := self._read(work)):
-            return
-        result = grader.grade(submission)
-        if result.fault:
-            self.faults[work.key] = result
-            return
-        earlier = (self.store.load(known.key) for known in [work, *work.formerly])
-        before = next(filter(None, earlier), None)
-        self.store.save(work.key, Record(inputs_of(self.kit, submission), work.ids, result))
-        self.store.publish(work.key, self._final(work, result))
-        if before and before.result.submission != work.student:
-            self.renamed.append(f"{before.result.submission} -> {work.student}")
-        if before and headline(before.result) != headline(result):
-            self.moved.append(f"{work.student} {headline(before.result)} -> {headline(result)}")
 
-    def _final(self, work: Work, result: Result) -> Result:
-        notes, flags = [*result.notes, *work.notes], [*result.flags, *work.flags]
-        overrides: list[Override] = self.overrides.get(work.key, [])
-        result = replace(result, submission=work.student, notes=notes, flags=flags)
-        return with_overrides(result, overrides)
+def _prepare(kit: Kit, request: Request) -> tuple[GradedClass, dict[str, Work]]:
+    """All that the instructor gave is read and checked before any grade or report changes."""
+    folder = GradedFolder(request.out)
+    last = folder.recall(LAST_RUN, LastRun) or older_folders.last_run(folder)
+    if last and folder.store.stored_keys() and not request.change_homework:
+        _require_same_homework(last.homework, Homework.of(kit), folder)
+    book = read_gradebook(request.gradebook) if request.gradebook else None
+    run, works = _enrol(kit, request, folder, book or _earlier_export(folder))
+    filling = None
+    if book:
+        filling = book, book.choose(request.column, run.download_title)
+        book.points(filling[1])
+        run.gradebook = _EXPORT + book.table.path.suffix.lower()
+    graded = GradedClass(folder, kit, run)
+    graded.read_decisions()
+    if last and not (folder.path / LEDGER).exists():
+        older_folders.adopt(folder, filling)
+        graded.read_decisions()
+    kept = [f"{path.name}/" for path in sorted(folder.path.glob(f"{older_folders.BACKUP}*"))]
+    run.lists["An earlier version's reports, with any edits of yours, are kept in"] = kept
+    publishing.require_unedited(graded)
 
-    def report(self, overwrite: bool) -> Overview:
-        """One result is in memory at a time, however large the class."""
-        out, overview = self.store.out, Overview(self.kit)
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w") as feedback:
-            for work in self.download.works:
-                record = self.store.load(work.key)
-                raw = self.faults.get(work.key) or (record and record.result)
-                result = self._final(work, raw or fault(self.kit, work.student, "no record"))
-                page = pages.feedback(result, self.kit).encode()
-                self.store.publish(work.key, result)
-                write_if_changed(out / "feedback" / f"{work.key}.html", page)
-                if work.route:
-                    member = zipfile.ZipInfo(f"{work.route}feedback.html")
-                    feedback.writestr(member, page, zipfile.ZIP_DEFLATED, 1)
-                known_as = "".join(work.ids[:1])
-                row = Standing(work.key, known_as, work.submitted, work.late)
-                overview.add(row, result, pages.packed_details(result))
-        if any(work.route for work in self.download.works):
-            write_if_changed(out / "feedback.zip", packed.getvalue())
-        else:
-            (out / "feedback.zip").unlink(missing_ok=True)  # an earlier download's
-        former = [earlier for work in self.download.works for earlier in work.formerly]
-        self.store.set_aside([*self.absent, *former])
-        overview.lists = {
-            "Score moved": sorted(self.moved),
-            "The same student under a new name": sorted(self.renamed),
-            "Files that belong to no student": self.download.unassigned,
-            "Graded before, not in this download (kept in absent/)": [
-                w.student for w in self.absent
-            ],
-            "Override not applied: not in this download": [
-                w.student for w in self.absent if w.key in self.overrides
-            ],
-        }
-        self._fill_gradebook(overview, overwrite)
-        write_if_changed(out / "grades.csv", overview.as_csv())
-        for name, page_text in pages.questions(overview).items():
-            write_if_changed(out / "questions" / f"{name}.html", page_text.encode())
-        write_atomically(out / "index.html", pages.index(overview).encode())
-        return overview
+    folder.own_files.adopt([])
+    for pattern in (".*.partial", "*/.*.partial"):  # left by a run that was killed
+        for partial in folder.path.glob(pattern):
+            partial.unlink(missing_ok=True)
+    if not overrides.override_files(folder.path):
+        write_atomically(folder.path / "overrides.csv", overrides.HEADER.encode())
+    if request.gradebook:
+        write_if_changed(folder.notes / run.gradebook, request.gradebook.read_bytes())
+    folder.remember(LAST_RUN, run)
+    return graded, works
 
-    def _fill_gradebook(self, overview: Overview, overwrite: bool) -> None:
-        path = self.store.out / "gradebook.csv"
-        if not self.book:
-            if path.exists():
-                overview.lists["From an earlier run; --gradebook renews it"] = [path.name]
-            return
-        scores = {row.key: (row.score, row.max_score) for row in overview.rows}
-        ours = self.store.recall(_ENTERED, dict[str, list[float]])
-        filled = fill(self.book, self.column, self.download, scores, ours, overwrite)
-        self.store.remember(_ENTERED, ours)
-        write_atomically(path, filled.data)
-        if self.book.table.path.suffix.lower() == ".xls":  # Blackboard goes by the name
-            write_atomically(path.with_suffix(".xls"), filled.data)
-        overview.gradebook = f"{filled.entered} grades are in the column {self.column.title}."
-        overview.lists |= filled.problems
+
+def _require_same_homework(before: Homework, now: Homework, folder: GradedFolder) -> None:
+    """A kit may gain or lose a task, or change its checks, and still be the same homework."""
+    if before.parts and set(before.parts) != set(now.parts):
+        holds = f"the parts {','.join(before.parts)}, not {','.join(now.parts)}"
+    elif before.title and before.title != now.title:
+        holds = f"“{before.title}”, not “{now.title}”"
+    elif 2 * len(set(before.tasks) & set(now.tasks)) <= len(before.tasks):
+        holds = f"a homework with other tasks, such as {min(set(before.tasks) - set(now.tasks))}"
+    else:
+        return
+    raise UsageError(
+        f"{folder.path} holds the grades of {holds}. Nothing was changed. Give the same --kit and "
+        "--parts as before, or another --out; to regrade this class as asked, add --change-homework"
+    )
+
+
+def _earlier_export(folder: GradedFolder) -> Gradebook | None:
+    """A run without --gradebook fills none, but still knows the students by their real names."""
+    copies = sorted(folder.notes.glob(f"{_EXPORT}*"), key=lambda path: path.stat().st_mtime)
+    return read_gradebook(copies[-1]) if copies else None
+
+
+def _enrol(
+    kit: Kit, request: Request, folder: GradedFolder, book: Gradebook | None
+) -> tuple[LastRun, dict[str, Work]]:
+    known_ids = {person.own_id for person in book.people} if book else set()
+    download, added = (
+        read_download(request.export, folder.path, known_ids),
+        read_added(folder.added),
+    )
+    students = roster.enrol(download.works, book)
+    works = {work.key: work for work in download.works}
+    roster.add_work(students, works, added.works)
+    require_comparable([student.hand_in for student in students], kit.settings)
+    earlier = {
+        key: folder.store.load(key) for key in folder.store.stored_keys() if key not in works
+    }
+    gone = [
+        HandIn(record.result.submission, record.ids, student=record.result.submission, key=key)
+        for key, record in earlier.items()
+        if record
+    ]
+    roster.link_earlier(students, gone)
+    names = {hand_in.key: hand_in.name for hand_in in gone}
+    renamed = [
+        f"{names[key]} -> {student.hand_in.student}"
+        for student in students
+        for key in student.former_keys
+        if key in names and student.has_work
+    ]
+    absent = [student.name for student in students if student.source == "absent"]
+    lists = {
+        "The same student under a new name": renamed,
+        "Files that belong to no student": download.unassigned
+        + [f"added/{name}" for name in added.unassigned],
+        "Graded from added/": [student.name for student in students if student.source == "added"],
+        "Graded before, not in this download (kept in absent/)": absent,
+    }
+    run = LastRun(homework=Homework.of(kit), students=students, lists=lists)
+    run.column, run.download_title, run.overwrite = (
+        request.column,
+        download.title,
+        request.overwrite,
+    )
+    return run, works
+
+
+def _read(graded: GradedClass, work: Work) -> Submission | None:
+    try:
+        return work.read()
+    except _UNREADABLE as error:  # the download is damaged, not the student's file
+        graded.run.faults[work.key] = f"cannot read the download: {error}"
+        return None
+
+
+def _needs_grading(graded: GradedClass, work: Work) -> bool:
+    submission = _read(graded, work)
+    return bool(submission and graded.folder.store.needs_grading(work.key, graded.kit, submission))
+
+
+def _grade(graded: GradedClass, works: list[Work], start: StartGrader) -> None:
+    """Each result is stored as it comes, so that a run which is stopped can carry on."""
+    progress = tqdm(total=len(works), unit="submission", disable=None, leave=False)
+    with progress, start(len(works)) as grader:
+
+        def grade_one(work: Work) -> str:
+            if submission := _read(graded, work):
+                result = grader.grade(submission)
+                if result.fault:
+                    graded.run.faults[work.key] = result.fault
+                else:
+                    record = Record(inputs_of(graded.kit, submission), work.ids, result)
+                    graded.folder.store.save(work.key, record)
+            progress.update()
+            return work.key
+
+        done = []
+        for key in ThreadPoolExecutor(grader.jobs).map(grade_one, works):
+            done.append(key)
+            if len(done) > len(works) // _STEPS:
+                graded.forget(done)
+                results = (publishing.result_file(graded.standing_in_full(key)) for key in done)
+                graded.folder.own_files.write(dict(results), publishing.ADVICE)
+                done = []
+        graded.forget(done)

@@ -1,0 +1,193 @@
+"""From the grader's result and people's decisions to a grade. Nothing here reads or writes a file.
+
+In order: each task's score and each written answer's mark; the late policy; an overridden total;
+and last the adjustments.
+"""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from bayeslab.classroom.decisions import Basis, Decision, Rulings, Subject, rulings
+from bayeslab.classroom.download import HandIn
+from bayeslab.classroom.lateness import lateness
+from bayeslab.classroom.rubric import Rubric
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.result import Result, Task, WrittenAnswer
+from bayeslab.reports.standing import Change, Comment, Standing
+
+BROKEN = "the grader broke"
+AWAITING = "written answers await marks"
+UNSETTLED = "decisions clash or no longer fit; see `bayeslab review`"
+_SUBJECTS = {"score": "score", "adjust": "adjustment", "due": "extension", "partner": "partner"}
+
+
+class Rules(NamedTuple):
+    kit: Kit
+    rubrics: Mapping[str, Rubric]
+
+
+def apply(work: HandIn, raw: Result, decisions: Iterable[Decision], rules: Rules) -> Standing:
+    """`decisions` are those in force for this student. The grade is final unless `withheld`."""
+    result = replace(raw, submission=work.student, comments=[], answers=[])
+    result.notes, result.flags = [*raw.notes, *work.notes], [*raw.flags, *work.flags]
+    standing = Standing(result=result, name=work.student, task_scores={}, submitted=work.submitted)
+    decided = _usable(standing, decisions, rules.kit)
+
+    extension = decided.one("due")
+    due = datetime.fromisoformat(extension.text) if extension else None
+    standing.late, standing.late_share = lateness(work, rules.kit.settings, due)
+    for task in raw.tasks:
+        _score_task(standing, task, decided)
+    for answer in raw.answers:
+        rubric = rules.rubrics.get(answer.id, Rubric({}))
+        result.answers.append(_marked(standing, answer, decided.one("score", answer.id), rubric))
+    _add_up(standing, raw, decided)
+
+    comments = (Comment(d.text, d.question, d.place) for d in decided.of_kind("comment"))
+    standing.comments = list(dict.fromkeys(comments))
+    result.comments += [change.text for change in standing.changes]
+    result.comments += map(str, standing.comments)
+    if standing.problems:
+        standing.withheld = UNSETTLED
+    elif result.score is None:
+        standing.withheld = BROKEN
+    elif standing.awaiting:
+        standing.withheld = AWAITING
+    return standing
+
+
+def basis_now(standing: Standing, question: str, kit: Kit, covers: Sequence[str] = ()) -> Basis:
+    """What to note with a score that is given to a student who stands so."""
+    result, out_of = standing.result, scale(kit, question, covers)
+    if not question:
+        was = None if result.fault else _earned(standing, covers)
+        return Basis(out_of, was, tuple(covers))
+    if kit.tasks[question].rubric:
+        hashes = (_hash(a) for a in result.answers if a.id == question and not result.fault)
+        return Basis(out_of, answer=next(hashes, ""))
+    return Basis(out_of, next((task.score for task in result.tasks if task.id == question), None))
+
+
+def scale(kit: Kit, question: str, covers: Sequence[str] = ()) -> str:
+    """What a score is out of, as in "15 for word_features" or "100 for core"."""
+    if question:
+        return f"{kit.tasks[question].points} for {question}"
+    written = sum(kit.tasks[name].points for name in covers if name in kit.tasks)
+    return f"{kit.max_score + written} for {', '.join(kit.parts)}"
+
+
+def _usable(standing: Standing, decisions: Iterable[Decision], kit: Kit) -> Rulings:
+    """Leave out the decisions that cannot count, and note why."""
+    fitting = []
+    for decision in decisions:
+        if decision.question and decision.question not in kit.tasks:
+            continue  # the task is off, and the class's page lists this decision
+        basis = decision.basis
+        now = scale(kit, decision.question, basis.covers) if basis else ""
+        if basis and decision.points is not None and basis.scale != now:
+            standing.problems.append(
+                f"{decision.by} gave {decision.points:g} out of {basis.scale}, which is now {now}."
+            )
+        else:
+            fitting.append(decision)
+    decided = rulings(fitting)
+    for subject, differing in decided.conflicts.items():
+        people = " and ".join(sorted({decision.by for decision in differing}))
+        about = f" for {subject.question}" if subject.question else ""
+        standing.problems.append(f"{people} differ on the {_SUBJECTS[subject.kind]}{about}.")
+    return decided
+
+
+def _overridden(standing: Standing, earned: float, override: Decision) -> float:
+    """An override that raised a score is a floor, and one that lowered it stands as it is."""
+    given = override.points or 0
+    was = override.basis.was if override.basis else earned
+    if was is None or given >= was:
+        return max(given, earned)
+    if given < earned and (earned != was or override.is_row):
+        standing.concerns.append(
+            f"An override gives {given:g} where the grader now gives {earned:g}."
+        )
+    return given
+
+
+def _adjusted(score: float, adjustments: list[Decision]) -> float:
+    percent = sum(decision.points or 0 for decision in adjustments if decision.percent)
+    points = sum(decision.points or 0 for decision in adjustments if not decision.percent)
+    return max(0, score * max(0, 1 + percent / 100) + points)
+
+
+def _score_task(standing: Standing, task: Task, decided: Rulings) -> None:
+    score: float = task.score
+    if override := decided.one("score", task.id):
+        score = _overridden(standing, score, override)
+    if adjustments := decided.agreed.get(Subject("adjust", task.id)):
+        score = min(_adjusted(score, adjustments), task.max_score)
+    standing.task_scores[task.id] = score = round(score, 4)
+    if score != task.score:
+        standing.result.comments.append(f"{task.id}: changed from {task.score} to {score:g}.")
+
+
+def _marked(
+    standing: Standing, answer: WrittenAnswer, mark: Decision | None, rubric: Rubric
+) -> WrittenAnswer:
+    if not mark:
+        return answer if answer.text or answer.unreadable else replace(answer, score=0)
+    changed = mark.basis and mark.basis.answer not in ("", _hash(answer))
+    if changed and not standing.result.fault:
+        standing.concerns.append(
+            f"The answer to {answer.id} has changed since {mark.by} marked it "
+            f"(it is now version {_hash(answer)})."
+        )
+    if mark.points is not None:
+        return replace(answer, score=mark.points)
+    if unusable := [t for t in mark.ticks if t not in rubric.items or t in rubric.disputed]:
+        why = "markers differ on" if unusable[0] in rubric.disputed else "the rubric has lost"
+        standing.problems.append(f"The mark for {answer.id} ticks an item that {why}.")
+        return answer
+    standing.rubrics[answer.id] = [(item, n in mark.ticks) for n, item in rubric.items.items()]
+    ticked = sum(rubric.items[name].points for name in mark.ticks)
+    return replace(answer, score=round(min(max(ticked, 0), answer.max_score), 4))
+
+
+def _earned(standing: Standing, questions: Sequence[str]) -> float:
+    """The tasks and these written questions, less the late penalty."""
+    marks = sum(a.score or 0 for a in standing.result.answers if a.id in questions)
+    return round((sum(standing.task_scores.values()) + marks) * (1 - standing.late_share), 4)
+
+
+def _add_up(standing: Standing, raw: Result, decided: Rulings) -> None:
+    result, total = standing.result, decided.one("score")
+    covers = total.basis.covers if total and total.basis else ()
+    standing.awaiting = [a.id for a in result.answers if a.score is None and a.id not in covers]
+    result.max_score += sum(a.max_score for a in result.answers if a.id not in standing.awaiting)
+    if raw.score is None and not total:
+        return
+    score = sum(standing.task_scores.values()) + sum(a.score or 0 for a in result.answers)
+
+    def change(text: str, new: float) -> float:
+        if round(new - score, 4):
+            standing.changes.append(Change(text, round(new - score, 4)))
+        return new
+
+    share = standing.late_share
+    score = change(f"Handed in {standing.late}: -{100 * share:g}%.", score * (1 - share))
+    if total:
+        # Marks that came after the total add to it, so that no mark can lower the grade.
+        replaced = _earned(standing, covers)
+        given = _overridden(standing, replaced, total)
+        score = change(f"The staff set the total to {given:g}.", score - replaced + given)
+    if adjustments := decided.agreed.get(Subject("adjust")):
+        amounts = " and ".join(f"{d.points:+g}{'%' * d.percent}" for d in adjustments)
+        score = change(f"Adjusted by {amounts}.", _adjusted(score, adjustments))
+    result.score = round(score, 4)
+    if total or (result.score, result.max_score) != (raw.score, raw.max_score):
+        result.raw_score = raw.score
+
+
+def _hash(answer: WrittenAnswer) -> str:
+    return hashlib.sha256(" ".join(answer.text.split()).encode()).hexdigest()[:8]

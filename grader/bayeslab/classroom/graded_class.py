@@ -1,0 +1,205 @@
+"""A graded class in memory: its students, their raw results, and what people have decided."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from bayeslab.classroom import arithmetic, marker_files
+from bayeslab.classroom.behaviour import Behaviour, Concern, behaviours, concerns
+from bayeslab.classroom.decisions import Decision, in_force, rulings
+from bayeslab.classroom.folder import OVERRIDE_BASES, REGRADES, GradedFolder, LastRun
+from bayeslab.classroom.overrides import Bases, read_overrides
+from bayeslab.classroom.regrades import Regrades
+from bayeslab.classroom.rubric import rubrics
+from bayeslab.classroom.store import Record
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.result import Result, Task, WrittenAnswer
+from bayeslab.reports.standing import Standing
+
+
+class Summary(NamedTuple):
+    """A raw result without its checks and code, so that thousands fit in memory."""
+
+    inputs: str
+    result: Result
+    concerns: list[Concern]
+    behaviours: list[Behaviour]
+
+
+class GradedClass:
+    """Call `read_decisions` before anything else, and again when they may have changed."""
+
+    def __init__(self, folder: GradedFolder, kit: Kit, run: LastRun) -> None:
+        self.folder, self.kit, self.run = folder, kit, run
+        by_name = sorted(run.students, key=lambda student: (student.name.casefold(), student.key))
+        self.students = {student.key: student for student in by_name}
+        self.written = [name for name, task in kit.tasks.items() if task.rubric]
+        self.rows: list[Decision] = []  # of the overrides
+        self.history: list[Decision] = []  # all that the desk has recorded, in force or not
+        self.decisions: dict[str, list[Decision]] = {}  # those in force, by student
+        self.rules = arithmetic.Rules(kit, {})
+        self.regrades: Regrades = {}
+        self._summaries: dict[str, Summary] = {}
+        self._standings: dict[str, tuple[list[Decision], Standing]] = {}
+
+    def read_decisions(self, *, overrides: bool = True) -> None:
+        if overrides:
+            bases = self.folder.recall(OVERRIDE_BASES, Bases) or {}
+            self.rows = read_overrides(self.folder.path, self.run.students, self.kit, bases)
+            self.regrades = self.folder.recall(REGRADES, Regrades) or {}
+            self._standings.clear()
+        self.history = marker_files.read(self.folder.decisions)
+        self._sort_decisions()
+
+    def _sort_decisions(self) -> None:
+        keys = {old: s.key for s in self.run.students for old in s.former_keys}
+        keys |= {key: key for key in self.students}
+        decisions: dict[str, list[Decision]] = defaultdict(list)
+        for decision in in_force([*self.rows, *self.history]):
+            if decision.kind == "partner":
+                decision = replace(decision, text=keys.get(decision.text, decision.text))
+            decisions[keys.get(decision.student, decision.student)].append(decision)
+        self.decisions = dict(decisions)
+        rules = arithmetic.Rules(self.kit, rubrics(self.kit, self.decisions.get("", [])))
+        if rules.rubrics != self.rules.rubrics:
+            self.rules = rules
+            self._standings.clear()
+
+    def note_bases(self) -> None:
+        """Note, for each new score in the overrides, how its student stood when it was typed."""
+        known = self.folder.recall(OVERRIDE_BASES, Bases) or {}
+        bases = {row.id: known[row.id] for row in self.rows if row.id in known}
+        for number, row in enumerate(self.rows):
+            is_noted = row.basis and row.basis.scale
+            if row.kind != "score" or is_noted or not self._can_note(row):
+                continue
+            # A total includes the marks that were there before it, unless it says what it is of.
+            earlier = (d for d in self.decisions_for(row.student) if d.id in known or not d.is_row)
+            covers = row.basis.covers if row.basis else self.marked_questions(earlier)
+            standing = self.standing(row.student)
+            basis = arithmetic.basis_now(standing, row.question, self.kit, covers)
+            self.rows[number], bases[row.id] = replace(row, basis=basis), basis
+        self.folder.remember(OVERRIDE_BASES, bases)
+        self._sort_decisions()
+
+    def _can_note(self, row: Decision) -> bool:
+        """Not before there is a result, on today's points, to compare the score with."""
+        if row.points is None or self.students[row.student].source == "absent":
+            return False
+        key = self.author(row.student)
+        result = self.summary(key).result
+        if result.fault:
+            return key in self.run.faults
+        points = {name: task.points for name, task in self.kit.tasks.items() if not task.rubric}
+        return {task.id: task.max_score for task in result.tasks} == points
+
+    def marked_questions(self, decisions: Iterable[Decision]) -> tuple[str, ...]:
+        marked = {decision.question for decision in decisions if decision.kind == "score"}
+        return tuple(question for question in self.written if question in marked)
+
+    def author(self, key: str) -> str:
+        """The student whose work this one's grade is for: a partner, or themselves."""
+        return self._partners(key)[-1]
+
+    def _partners(self, key: str) -> list[str]:
+        """This student, the partner whose grade they share, that one's partner, and so on."""
+        chain = [key]
+        while True:
+            partnerships = (d for d in self.decisions.get(chain[-1], []) if d.kind == "partner")
+            named = {decision.text for decision in partnerships}
+            if len(named) != 1 or (partner := named.pop()) not in self.students:
+                return chain
+            if partner in chain:  # each names the other, so the first of them counts for both
+                return chain[: chain.index(min(chain[chain.index(partner) :])) + 1]
+            if not self.students[partner].has_work:
+                return chain
+            chain.append(partner)
+
+    def decisions_for(self, key: str) -> list[Decision]:
+        """The student's own, and their partner's on all that their own leave open."""
+        found = list(self.decisions.get(key, []))
+        for partner in self._partners(key)[1:]:
+            decided = {decision.subject for decision in found}
+            found += [d for d in self.decisions.get(partner, []) if d.subject not in decided]
+        return found
+
+    def has_grade(self, key: str) -> bool:
+        """Someone who handed in nothing has no grade, not a zero, until a person gives one."""
+        student = self.students[key]
+        if student.source == "gradebook":
+            scored = any(decision.kind == "score" for decision in self.decisions.get(key, []))
+            return scored or self.author(key) != key
+        return student.has_work
+
+    def standings(self) -> list[Standing]:
+        return [self.standing(key) for key in self.students if self.has_grade(key)]
+
+    def standing(self, key: str) -> Standing:
+        """Without checks and code. It is worked out again only if its decisions have changed."""
+        decisions = self.decisions_for(key)
+        if key not in self._standings or self._standings[key][0] != decisions:
+            result = self.summary(self.author(key)).result
+            self._standings[key] = decisions, self._apply(key, result, decisions)
+        return self._standings[key][1]
+
+    def standing_in_full(self, key: str) -> Standing:
+        return self._apply(key, self.record(self.author(key)).result, self.decisions_for(key))
+
+    def _apply(self, key: str, raw: Result, decisions: list[Decision]) -> Standing:
+        student, author = self.students[key], self.students[self.author(key)]
+        standing = arithmetic.apply(author.hand_in, raw, decisions, self.rules)
+        standing.key, standing.name, standing.ids = key, student.name, student.ids
+        standing.result.submission = student.hand_in.student
+        if author is not student:
+            standing.result.notes.append(f"This is the work that {author.name} handed in for both.")
+        if key in self.regrades:
+            standing.moves = self.regrades[key].moves
+        decided = rulings(decisions)
+        scored = {d.question for d in (*decided.of_kind("score"), *decided.of_kind("adjust"))}
+        found = [*self.summary(author.key).concerns, *map(Concern, author.hand_in.flags)]
+        if decided.one("score") or author is not student:
+            found = []  # a person has set the total, or the partner's row has these
+        unsettled = [concern.text for concern in found if not scored.intersection(concern.tasks)]
+        seen = {decision.text for decision in decided.of_kind("seen")}
+        standing.concerns = [text for text in (*unsettled, *standing.concerns) if text not in seen]
+        return standing
+
+    def record(self, key: str) -> Record:
+        if not self.students[key].has_work:
+            return Record("", [], _without_work(self.kit, None))
+        record = None if key in self.run.faults else self.folder.store.load(key)
+        fault = self.run.faults.get(key, "this submission is not graded yet")
+        return record or Record("", [], _without_work(self.kit, fault))
+
+    def summary(self, key: str) -> Summary:
+        if key not in self._summaries:
+            record = self.record(key)
+            result = record.result
+            brief = replace(result, tasks=[replace(t, checks=[]) for t in result.tasks], code={})
+            summary = Summary(record.inputs, brief, concerns(result), behaviours(result))
+            self._summaries[key] = summary
+        return self._summaries[key]
+
+    def forget(self, keys: Iterable[str]) -> None:
+        """These students have new results."""
+        for key in keys:
+            self._summaries.pop(key, None)
+        self._standings.clear()
+
+
+def _without_work(kit: Kit, fault: str | None) -> Result:
+    """Stands in for a result where nothing was handed in, or where the grader broke."""
+    result = Result(submission="", score=None if fault else 0, max_score=kit.max_score, fault=fault)
+    for name, task in kit.tasks.items():
+        title, points = task.title, task.points
+        if task.rubric:
+            answer = WrittenAnswer(id=name, title=title, text="", max_score=points)
+            result.answers.append(replace(answer, unreadable=bool(fault)))
+        elif not fault:
+            part = kit.part_of(name)
+            result.tasks.append(
+                Task(id=name, part=part, title=title, score=0, max_score=points, checks=[])
+            )
+    return result

@@ -1,0 +1,176 @@
+"""Who is in the class: those in the download, in added/ and in the gradebook, and their names."""
+
+import dataclasses
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+from bayeslab.classroom.download import HandIn, Work
+from bayeslab.classroom.gradebook import Gradebook, Person
+from bayeslab.classroom.matching import hand_in_for, match
+from bayeslab.engine.errors import UsageError
+from bayeslab.engine.storage import numbered
+from bayeslab.engine.text import printable
+from bayeslab.tables import plain_id
+
+Source = Literal[
+    "download",
+    "added",  # their work is in added/
+    "gradebook",  # they handed in nothing
+    "absent",  # an earlier run graded them, but this download lacks them
+]
+
+
+class Student(Struct, kw_only=True):
+    hand_in: HandIn
+    source: Source
+    name: str  # the gradebook's, where there is one
+    ids: list[str]
+    former_names: list[str] = []
+    former_keys: list[str] = []  # under which the desk may have recorded decisions
+
+    @property
+    def key(self) -> str:
+        return self.hand_in.key
+
+    @property
+    def has_work(self) -> bool:
+        return self.source in ("download", "added")
+
+    @classmethod
+    def of(cls, hand_in: HandIn, source: Source) -> "Student":
+        return cls(hand_in=hand_in, source=source, name=hand_in.student, ids=list(hand_in.ids))
+
+
+class Directory:
+    """Finds a student by whatever a person would type for them."""
+
+    def __init__(self, students: Iterable[Student]) -> None:
+        self._called: dict[tuple[int, str], dict[str, Student]] = defaultdict(dict)
+        for student in students:
+            own = [student.key, student.name, student.hand_in.student, student.hand_in.name]
+            for name in (*own, *student.former_names, *student.former_keys, *student.ids):
+                for spelling in enumerate(_spellings(name)):
+                    self._called[spelling][student.key] = student
+
+    def find(self, name: str, where: str) -> Student | None:
+        words = _words(name)
+        run_together = ["".join(words), "".join(words[-1:] + words[:-1])]  # as in Canvas: dahldev
+        for spelling in (*enumerate(_spellings(name)), *((1, text) for text in run_together)):
+            if len(found := self._called.get(spelling, {})) > 1:
+                raise UsageError(f"{where}: `{name}` could be {' or '.join(found)}")
+            if found:
+                return next(iter(found.values()))
+        return None
+
+
+def folded(name: str) -> str:
+    """As a spreadsheet may have changed it: in case, in spaces, or with 0042 turned into 42.0."""
+    return plain_id(" ".join(unicodedata.normalize("NFC", name).lstrip("'").split()))
+
+
+def _words(name: str) -> list[str]:
+    return [word for word in re.split(r"[\s,_]+", folded(name)) if word]
+
+
+def _spellings(name: str) -> list[str]:
+    """From the strictest to the loosest, which takes "Dev Dahl" for "Dahl, Dev"."""
+    words = _words(name)
+    in_any_order = words if any(map(str.isdigit, name)) else sorted(words)  # Lab 1 2 is not Lab 2 1
+    return [name, folded(name), " ".join(in_any_order)]
+
+
+def enrol(works: list[Work], book: Gradebook | None) -> list[Student]:
+    """The download's students under their real names, and then those who handed in nothing."""
+    students = [Student.of(work.without_files(), "download") for work in works]
+    if not book:
+        return students
+    matches = match(book, works)
+    for student in students:
+        people = matches.people.get(student.key, [])
+        if len(people) == 1:  # a team keeps its own name
+            _identify(student, book, people[0])
+        if people and not student.hand_in.submitted_at and people[0].submitted_at:
+            student.hand_in.submitted_at = people[0].submitted_at
+            student.hand_in.submitted = str(people[0].submitted_at)
+        student.hand_in.late |= any(person.late for person in people)
+    keys = Counter(student.key.casefold() for student in students)
+    for person in matches.without_work:
+        hand_in = hand_in_for(book, person)
+        hand_in.key = numbered(hand_in.key, keys)
+        students.append(Student.of(hand_in, "gradebook"))
+        _identify(students[-1], book, person)
+    namesakes = Counter(student.name for student in students)
+    for student in students:
+        if namesakes[student.name] > 1:
+            student.former_names.append(student.name)
+            student.name += f" ({student.ids[0] if student.ids else student.key})"
+    return students
+
+
+def _identify(student: Student, book: Gradebook, person: Person) -> None:
+    student.name = " ".join(printable(person.name).split())
+    ids = (*student.ids, person.own_id, *person.ids)
+    student.ids = list(dict.fromkeys(printable(known) for known in ids if known))
+    student.former_keys.append(hand_in_for(book, person).key)  # theirs until they handed in
+
+
+def add_work(students: list[Student], works: dict[str, Work], added: list[Work]) -> None:
+    """Put the entries of added/ in `works`, each in place of what its student had there."""
+    directory, keys = Directory(students), Counter(s.key.casefold() for s in students)
+    for work in added:
+        where = f"added/{work.name}"
+        if not (student := directory.find(work.name, where)):
+            work.key = numbered(work.key, keys)
+            students.append(student := Student.of(work.without_files(), "download"))
+        if student.source == "added":
+            raise UsageError(f"{where}: another entry there is {student.name}'s too")
+        replaced = (
+            "in place of what was in the download" if student.key in works else "to the class"
+        )
+        student.source = "added"
+        # The download's time and notes were about other files.
+        student.hand_in = known = dataclasses.replace(
+            student.hand_in,
+            submitted="",
+            submitted_at=None,
+            late=False,
+            notes=[f"The staff added this work {replaced}."],
+            flags=[],
+        )
+        works[student.key] = dataclasses.replace(
+            work, name=known.name, ids=known.ids, student=known.student, key=known.key
+        )
+
+
+def link_earlier(students: list[Student], earlier: list[HandIn]) -> None:
+    """Add the students whom earlier runs graded under other keys.
+
+    One who is here under a new name, with the same id, keeps their decisions. The rest are absent.
+    """
+    by_sign: dict[str, list[Student]] = defaultdict(list)
+    for student in students:
+        own = [] if student.has_work else [student.key, *student.ids]
+        for sign in (student.hand_in.name, *student.hand_in.ids, *own):
+            by_sign[sign].append(student)
+    for before in earlier:
+        found = (student for sign in before.ids or [before.name] for student in by_sign[sign])
+        same = {student.key: student for student in found if _agree(before, student)}
+        if len(same) != 1:
+            students.append(Student.of(before, "absent"))
+            continue
+        (student,) = same.values()
+        student.former_keys.append(before.key)
+        student.former_names.append(before.name)
+        if not student.has_work:
+            student.source = "absent"
+
+
+def _agree(before: HandIn, student: Student) -> bool:
+    """One shared id is not enough: two students can both have typed N/A for theirs."""
+    ids, ids_now = set(before.ids), set(student.hand_in.ids)
+    return before.name == student.hand_in.name or ids <= ids_now or ids_now <= ids

@@ -1,0 +1,162 @@
+"""Comparing a class with itself, our solution and earlier terms, and laying out what was found."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+
+from msgspec import Struct
+
+from bayeslab.classroom.behaviour import behaviours
+from bayeslab.classroom.folder import SIMILARITY, GradedFolder
+from bayeslab.classroom.graded_class import GradedClass
+from bayeslab.classroom.similarity.comparing import Match, find_matches, prints, rare_limit
+from bayeslab.classroom.similarity.features import Document, Feature, features
+from bayeslab.classroom.store import Store
+from bayeslab.engine.errors import UsageError
+from bayeslab.engine.kit import Kit
+from bayeslab.reports.markup import coloured_lines
+from bayeslab.reports.pairs import Pair, Side
+from bayeslab.reports.questions import model_answer, wording
+
+
+class Comparison(Struct):
+    inputs: str  # a hash of all that was compared
+    pairs: list[Pair]
+
+
+def earlier_term(path: Path) -> GradedFolder:
+    folder = GradedFolder(path)
+    if not folder.store.stored_keys():
+        raise UsageError(
+            f"--compare-with needs a folder that grade-class wrote, and {path} is none"
+        )
+    return folder
+
+
+def compare_class(graded: GradedClass, keys: list[str], earlier: Sequence[GradedFolder]) -> None:
+    """Note the pairs among these students, unless nothing has changed since they were noted."""
+    inputs: list[object] = [(key, graded.summary(key).inputs) for key in keys]
+    # Documents are read when needed and not kept, so that a large class fits in memory.
+    readers: list[Callable[[], Document]] = [partial(_stored, graded.folder.store, k) for k in keys]
+    readers.append(partial(solution, graded.kit))
+    for term in earlier:
+        paths = sorted(term.notes.glob("*.json"))
+        inputs += [(str(path), path.stat().st_mtime_ns) for path in paths]
+        readers += [partial(_stored, term.store, p.stem, term.path.resolve().name) for p in paths]
+    digest = hashlib.sha256(repr(inputs).encode()).hexdigest()
+    noted = graded.folder.recall(SIMILARITY, Comparison)
+    if noted and noted.inputs == digest:
+        return
+    bugs = Counter(way.id for key in keys for way in graded.summary(key).behaviours)
+    uncommon = {bug for bug, count in bugs.items() if count <= rare_limit(len(keys))}
+    matches = find_matches((read() for read in readers), prints(handed_out(graded.kit)))
+    pairs = [_pair(readers[m.one](), readers[m.other](), m, uncommon) for m in matches]
+    graded.folder.remember(SIMILARITY, Comparison(digest, pairs))
+
+
+def noted_pairs(graded: GradedClass) -> list[Pair]:
+    noted = graded.folder.recall(SIMILARITY, Comparison)
+    return noted.pairs if noted else []
+
+
+def without_partners(pairs: list[Pair], graded: GradedClass) -> list[Pair]:
+    def is_evidence(pair: Pair) -> bool:
+        keys = [side.key for side in (pair.one, pair.other) if side.key]
+        present = all(key in graded.students and graded.has_grade(key) for key in keys)
+        return present and len(set(map(graded.author, keys))) == len(keys)
+
+    return list(filter(is_evidence, pairs))
+
+
+def handed_out(kit: Kit) -> Document:
+    code = {}
+    for part in kit.parts:
+        script, notebook = kit.root / "starter" / f"{part}.py", kit.starter_notebook(part)
+        code[part] = script.read_text("utf-8-sig") if script.is_file() else ""
+        cells = json.loads(notebook.read_bytes())["cells"] if notebook.is_file() else []
+        for number, cell in enumerate(cells):
+            text = "".join(cell["source"])
+            # A notebook that is exported as a script has its prose in comments.
+            as_comments = "\n".join(f"# {line}" for line in text.split("\n"))
+            code[f"{part} {number}"] = text if cell["cell_type"] == "code" else as_comments
+    asked = {name: wording(kit, name) for name, task in kit.tasks.items() if task.rubric}
+    return Document("", "the handout", code, asked, {})
+
+
+def solution(kit: Kit) -> Document:
+    code = {f"solution/{part}.py": kit.solution(part) for part in kit.parts}
+    answers = {name: model_answer(kit, name) for name, task in kit.tasks.items() if task.rubric}
+    return Document("", "our solution", code, answers, {})
+
+
+def _stored(store: Store, key: str, term: str = "") -> Document:
+    if not (record := store.load(key)):
+        return Document("", key, {}, {}, {})
+    result = record.result
+    bugs = {way.id: f"{way.task}: {way.title}" for way in behaviours(result)}
+    if term:
+        return Document.of("", f"{result.submission} ({term})", result, bugs)
+    return Document.of(key, "", result, bugs)
+
+
+def _pair(one: Document, other: Document, match: Match, uncommon: set[str]) -> Pair:
+    shared, shared_by_other = (
+        [
+            feature
+            for feature in features(document)
+            if (feature.kind, hash(feature.text)) in match.shared
+        ]
+        for document in (one, other)
+    )
+    sides = _side(one, shared), _side(other, shared_by_other)
+    texts = {
+        kind: list(dict.fromkeys(feature.text for feature in shared if feature.kind == kind))
+        for kind in ("comment", "name")
+    }
+    evidence = []
+    if lines := len({(f.where, n) for f in shared if f.kind == "code" for n in _lines(f)}):
+        evidence.append(
+            f"{lines} lines of uncommon code are the same but for names and layout "
+            f"({match.share['code']:.0%} of what is uncommon in the one that has less)."
+        )
+    if comments := texts["comment"]:
+        evidence.append(f"The same comments: {len(comments)}, such as “{comments[0]}”.")
+    if names := texts["name"]:
+        evidence.append(f"The same unusual names: {', '.join(names[:6])}.")
+    for question, pieces in sides[0].answers.items():
+        share = sum(len(text) for text, same in pieces if same) / len(one.answers[question])
+        evidence.append(f"{share:.0%} of the answer to {question} is word for word the same.")
+    for bug in sorted(one.bugs.keys() & other.bugs.keys() & uncommon):
+        evidence.append(f"The same uncommon bug, in {one.bugs[bug]}.")
+    name = hashlib.sha256(repr((one.key, other.key, other.label)).encode()).hexdigest()[:12]
+    return Pair(name, *sides, evidence)
+
+
+def _lines(feature: Feature) -> range:
+    return range(feature.start, feature.end + 1)
+
+
+def _side(document: Document, shared: list[Feature]) -> Side:
+    lines: dict[str, set[int]] = {}
+    characters: dict[str, set[int]] = {}
+    for feature in shared:
+        if feature.kind == "prose":
+            characters.setdefault(feature.where, set()).update(range(feature.start, feature.end))
+        elif feature.kind != "name":
+            lines.setdefault(feature.where, set()).update(_lines(feature))
+    return Side(
+        key=document.key,
+        label=document.label,
+        code={file: coloured_lines(document.code[file]) for file in lines},
+        shared_lines={file: sorted(numbers) for file, numbers in lines.items()},
+        answers={name: _pieces(document.answers[name], at) for name, at in characters.items()},
+    )
+
+
+def _pieces(text: str, shared: set[int]) -> list[tuple[str, bool]]:
+    runs = groupby(enumerate(text), lambda item: item[0] in shared)
+    return [("".join(character for _, character in run), same) for same, run in runs]

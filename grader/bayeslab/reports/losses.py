@@ -1,0 +1,39 @@
+"""Where a student's points went: each cause once, with what it cost."""
+
+from typing import NamedTuple
+
+from bayeslab.engine.feedback.advice import Advice, advise
+from bayeslab.engine.result import Result, Slip
+from bayeslab.reports.standing import Standing
+
+
+class Loss(NamedTuple):
+    points: float  # negative for a gain, such as extra credit
+    heading: str
+    advice: Advice | None = None
+    slips: tuple[Slip, ...] = ()
+    question: str = ""
+
+
+def losses(standing: Standing, result: Result) -> list[Loss]:
+    """They add up to the maximum less the score. `result` is the view that the reader may see."""
+    if result.fault:
+        return []
+    left = {task.id: task.max_score - standing.task_scores[task.id] for task in result.tasks}
+    task_of = {id(check): task.id for task in result.tasks for check in task.checks}
+    found = []
+    for advice in advise(result):
+        tasks = {task_of[id(check)] for check in (advice.check, *advice.others)}
+        slips = tuple(slip for slip in result.slips if tasks.intersection(slip.tasks[:1]))
+        found.append(Loss(sum(left.pop(task, 0) for task in tasks), advice.heading, advice, slips))
+    unwritten = [t.id for t in result.tasks if any(c.status == "unwritten" for c in t.checks)]
+    if unwritten := [task for task in unwritten if left.get(task)]:
+        found.append(Loss(sum(map(left.pop, unwritten)), f"Not written: {', '.join(unwritten)}"))
+    if rest := [task for task, points in left.items() if points]:
+        found.append(Loss(sum(map(left.pop, rest)), f"Not given in full: {', '.join(rest)}"))
+    for answer in result.answers:
+        if answer.id not in standing.awaiting and (lost := answer.max_score - (answer.score or 0)):
+            how = "" if answer.text or answer.unreadable else " (left blank)"
+            found.append(Loss(lost, f"{answer.title}{how}", question=answer.id))
+    found += [Loss(-change.points, change.text) for change in standing.changes]
+    return [loss._replace(points=round(loss.points, 4)) for loss in found]

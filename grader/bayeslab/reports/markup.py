@@ -1,0 +1,115 @@
+"""Code and prose as HTML. Whatever a student wrote comes out as text, never as a tag."""
+
+import html
+import re
+from functools import cache
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+from xml.etree.ElementTree import Element
+
+from msgspec import Struct
+
+from bayeslab.engine.result import Result
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+# From the start of the name of a Pygments token to a class in report.css.
+_COLOURS = {
+    "Token.Comment": "c",
+    "Token.Keyword": "k",
+    "Token.Operator.Word": "k",
+    "Token.Literal.String.Doc": "c",
+    "Token.Literal.String": "s",
+    "Token.Literal.Number": "n",
+    "Token.Name.Function": "f",
+    "Token.Name.Class": "f",
+    "Token.Name.Builtin": "b",
+}
+# What MathML needs for layout. \href and \style could add a link, or cover the page.
+_MATH_ATTRIBUTES = {"accent", "columnalign", "display", "displaystyle", "fence", "form"}
+_MATH_ATTRIBUTES |= {"linethickness", "mathvariant", "movablelimits", "stretchy"}
+_MAX_FORMULA_CHARACTERS = 2000
+
+
+class Markup(Struct):
+    """The parts of a student's pages that take time to make, and change only with the result."""
+
+    code: dict[str, list[str]]  # each file's lines
+    answers: dict[str, str]
+
+    @classmethod
+    def of(cls, result: Result) -> "Markup":
+        code = {origin: coloured_lines(source) for origin, source in result.code.items()}
+        return cls(code, {answer.id: answer_html(answer.text) for answer in result.answers})
+
+
+def coloured_lines(source: str) -> list[str]:
+    from pygments.lexers.python import PythonLexer  # late, as a rerun seldom needs it
+
+    lines = [""]
+    tokens = PythonLexer(stripnl=False).get_tokens(source.rstrip("\n"))
+    for colour, run in groupby(tokens, lambda token: _colour(token[0])):
+        for number, text in enumerate("".join(text for _, text in run).split("\n")):
+            lines += [""] * bool(number)
+            text = html.escape(text, quote=False)
+            lines[-1] += f"<i class={colour}>{text}</i>" if colour and text else text
+    return lines[:-1]
+
+
+@cache
+def _colour(token_type: object) -> str:
+    return next((css for start, css in _COLOURS.items() if str(token_type).startswith(start)), "")
+
+
+def answer_html(text: str) -> str:
+    """Formulas are typeset. Little else of Markdown is, as it would eat the stars of a*b*c."""
+    text = re.sub(r"(?<!\\)\\\((.{1,500}?)\\\)", r"$\1$", text, flags=re.S)
+    text = re.sub(r"(?<!\\)\\\[(.{1,2000}?)\\\]", r"$$\1$$", text, flags=re.S)
+    return str(_markdown("zero").render(text)) if text else ""
+
+
+def handout_html(text: str) -> str:
+    return str(_markdown("js-default").render(text))
+
+
+@cache
+def _markdown(preset: str) -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.amsmath import amsmath_plugin
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+    markdown = MarkdownIt(preset).enable(["backticks", "fence"]).disable(["image", "link"])
+    markdown.use(amsmath_plugin, renderer=lambda latex: _formula(latex, {"display_mode": True}))
+    return markdown.use(
+        dollarmath_plugin,
+        renderer=_formula,
+        allow_labels=False,
+        allow_digits=False,  # $5 and $10 are prices
+        double_inline=True,
+    )
+
+
+def _formula(latex: str, options: dict[str, Any]) -> str:
+    """MathML, which browsers typeset themselves; or the source, where that cannot be made."""
+    from latex2mathml.converter import convert_to_element
+
+    as_source = f"<code>{html.escape(latex)}</code>"
+    defines_macros = re.search(r"\\(def|(re)?new|Declare)", latex)  # these can grow without end
+    if len(latex) > _MAX_FORMULA_CHARACTERS or defines_macros:
+        return as_source
+    try:
+        display = "block" if options["display_mode"] else "inline"
+        return _mathml(convert_to_element(latex, display=display))
+    except Exception:  # the converter has an error of its own for each kind of bad LaTeX
+        return as_source
+
+
+def _mathml(element: Element) -> str:
+    """The converter's own writer would let a tag through, from inside \\text{...}."""
+    kept = [(name, value) for name, value in element.items() if name in _MATH_ATTRIBUTES]
+    if element.tag == "mspace" and re.fullmatch(r"[0-2](\.\d+)?em", element.get("width", "")):
+        kept.append(("width", element.attrib["width"]))
+    attributes = "".join(f' {name}="{html.escape(value)}"' for name, value in kept)
+    text = html.escape(html.unescape(element.text or ""))
+    return f"<{element.tag}{attributes}>{text}{''.join(map(_mathml, element))}</{element.tag}>"
