@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bayeslab.classroom.gradebook import Column, Gradebook, Person
-from bayeslab.classroom.lms.work import Download, HandIn
+from bayeslab.classroom.lms.work import HandIn
 from bayeslab.classroom.matching import match
 
 # For each cell, what runs have put there since the last value that is known to have been uploaded.
@@ -26,18 +26,6 @@ class Filled:
     files: dict[str, bytes] = field(default_factory=dict)  # the same, under each name to write
     entered: int = 0
     problems: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-
-
-def fill(
-    book: Gradebook,
-    column: Column,
-    download: Download,
-    scores: dict[str, tuple[float | None, int]],
-    ours: dict[str, list[float]],
-    overwrite: bool,
-) -> Filled:
-    grades = [Grade(work, *scores[work.key]) for work in download.works]
-    return fill_gradebook(book, column, grades, ours, overwrite)
 
 
 def fill_gradebook(

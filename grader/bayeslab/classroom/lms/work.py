@@ -46,7 +46,6 @@ class HandIn:
 @dataclass
 class Work(HandIn):
     entries: list[Entry]
-    formerly: list["Work"] = field(default_factory=list)  # in earlier runs, under other keys
 
     def read(self) -> Submission:
         return read_entries(self.student, self.entries)
