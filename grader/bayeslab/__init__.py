@@ -1,3 +1,9 @@
 """A homework kit on Naive Bayes text classification, with its autograder."""
 
+import sys
+
 __version__ = "2.0.0"
+
+# A student's pip does not stop an old Python. No f-string, so that any version can read this.
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit("This needs Python 3.11 or later, not " + sys.version.split()[0] + ": see README.md.")

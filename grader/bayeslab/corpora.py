@@ -1,6 +1,7 @@
 """The kit's text collections, and a tokenizer for your own sentences."""
 
 import gzip
+import re
 import sys
 from functools import cache
 from pathlib import Path
@@ -69,6 +70,4 @@ def tokenize(text: str) -> list[str]:
     >>> tokenize("I didn't love it. Dull, over-long!")
     ['i', "didn't", 'love', 'it', '.', 'dull', ',', 'over-long', '!']
     """
-    from nltk.tokenize import regexp_tokenize  # slow to import, and grading seldom needs it
-
-    return list(regexp_tokenize(text.lower().replace("’", "'"), r"\w+(?:['-]\w+)*|\S"))
+    return re.findall(r"\w+(?:['-]\w+)*|\S", text.lower().replace("’", "'"))

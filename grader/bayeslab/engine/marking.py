@@ -1,5 +1,6 @@
 """Marking the tasks under one reading of a submission."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -31,7 +32,7 @@ class Marker:
         self.failed: list[str] = []  # tasks
         self.result = Result(submission="", score=0, max_score=0)
 
-    def mark(self, tasks: list[str]) -> Result:
+    def mark(self, tasks: Iterable[str]) -> Result:
         """The result has all that the checks tell, and no notes on the files."""
         result = self.result
         try:
@@ -47,18 +48,21 @@ class Marker:
 
     def mark_task(self, task_id: str) -> Task:
         checks = self.checker.checks_of(task_id)
-        attempts = [self.code.attempt(check) for check in checks]
+        attempts = [self.attempt(check) for check in checks]
         task = self.task_from(task_id, attempts)
         task.waits_for = self._waits_for(task_id)
         if not task.waits_for and any(check.is_wrong for check in task.checks):
             self.name_mistake(task, self.matching_signatures(task_id, attempts))
         return task
 
+    def attempt(self, check: CheckFunction) -> Attempt:
+        return self.code.attempt(check)
+
     def close(self) -> None:
         self.code.close()
 
     def _waits_for(self, task: str) -> list[str]:
-        """Its failed helpers, and an earlier task with a named mistake in the same class."""
+        """The failed tasks whose code it uses, and one with a named mistake in the same class."""
         if not self.failed:
             return []
         names = set(self.kit.tasks[task].names)
@@ -66,16 +70,22 @@ class Marker:
             earlier.id for earlier in self.result.tasks if any(c.mistake for c in earlier.checks)
         ]
         same_code = [earlier for earlier in named if names & set(self.kit.tasks[earlier].names)]
-        return [helper for helper in self.helpers(task) if helper in self.failed] + same_code
+        return [helper for helper in self._used_by(task) if helper in self.failed] + same_code
 
     def helpers(self, task: str) -> list[str]:
         """The part's earlier tasks whose functions the solution or this student builds on."""
+        tasks = self.kit.settings.part[self.kit.part_of(task)].tasks
+        used = self._used_by(task)
+        return [other for other in tasks if other in used or other in tasks[task].builds_on]
+
+    def _used_by(self, task: str) -> list[str]:
+        """The part's earlier tasks whose functions this student's code for a task mentions."""
         tasks = self.kit.settings.part[self.kit.part_of(task)].tasks
         own = tasks[task].names
         statements = (s for s in self.code.reading.needed_for(own) if not s.is_import)
         used = {part for s in statements for use in s.names.uses for part in use.path} - set(own)
         earlier = list(tasks)[: list(tasks).index(task)]
-        return [t for t in earlier if t in tasks[task].builds_on or used & set(tasks[t].names)]
+        return [t for t in earlier if used & set(tasks[t].names)]
 
     def task_from(self, task_id: str, attempts: list[Attempt]) -> Task:
         pairs = zip(self.checker.checks_of(task_id), attempts, strict=True)

@@ -1,5 +1,6 @@
 """Marking with the repairs that earlier tasks have paid for."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from bayeslab.engine.checking.attempt import Attempt
@@ -25,7 +26,7 @@ class FairMarker(Marker):
         self.recognised: list[tuple[str, Signature]] = []  # each with the task that paid for it
         self._versions: dict[tuple[int, tuple[StandIn, ...]], CodeUnderTest] = {(0, ()): code}
 
-    def mark(self, tasks: list[str]) -> Result:
+    def mark(self, tasks: Iterable[str]) -> Result:
         result = super().mark(tasks)
         if replaced := {name for t in result.tasks for c in t.checks for name in c.stand_ins}:
             result.notes.append(

@@ -6,6 +6,7 @@ its work over a socket of its own.
 
 import gc
 import os
+import pdb
 import random
 import select
 import signal
@@ -95,6 +96,7 @@ def _be_child(
             os.dup2(nowhere, stream)
         sys.stdout = sys.stderr = runtime.output
         sys.argv = [""]
+        pdb.set_trace = lambda **_: None  # so a forgotten breakpoint() costs nothing
         os.chdir(request.scratch)
         os.environ.update(HOME=request.scratch, TMPDIR=request.scratch)
         set_limits(setup.memory_mb, setup.output_mb)

@@ -67,6 +67,7 @@ class Student:
         self._expected = iter(setting.expected or [])
         self._transcript = Transcript()  # of the current comparison
         self._objects = 0  # how many this check has made
+        self._calls = 0
         self._last = Reply()
         self._used: set[str] | None = None
         self._unchanged = False
@@ -194,6 +195,7 @@ class Student:
     def _with_input(self, failure: Failure) -> Failure:
         first = {"raised at": "", "input": str(self._transcript)}
         failure.facts, failure.input_size = first | failure.facts, self._transcript.input_size()
+        failure.calls = range(self._calls - len(self._transcript), self._calls)
         return failure
 
     def _probe(self, probe: Probe, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
@@ -255,6 +257,7 @@ class Student:
 
     def _ask(self, label: str, request: Callable[..., Reply], argument: object) -> Reply:
         session = self._setting.session
+        self._calls += 1
         try:
             self._last = session.ask(label, request, argument)
         except Stopped as stop:

@@ -30,6 +30,9 @@ class Transcript:
         calls = (entry.call for entry in self._entries)
         return sum(len(c if isinstance(c, str) else wire.encode([c.args, c.kwargs])) for c in calls)
 
+    def __len__(self) -> int:
+        return len(self._entries)
+
     def __str__(self) -> str:
         variables: dict[int, str] = {}  # for the objects: model, model2 and so on
         return "\n".join(_line(entry, variables) for entry in self._entries)

@@ -70,11 +70,15 @@ class Runtime:
         """A request is a function such as `Runtime.call`, and its further arguments."""
         try:
             function, *arguments = pickle.loads(request)
-            reply: Reply = function(self, *arguments) or Reply()
+            reply = self.perform(function, arguments) or Reply()
         except BaseException as error:  # SystemExit and KeyboardInterrupt too
             reply = Reply(raised=describe(error, self.sources))
         reply.printed = self.output.take()
         return reply
+
+    def perform(self, function: Callable[..., Reply | None], arguments: list[Any]) -> Reply | None:
+        """On a student's machine, a time limit and a debugger go round this."""
+        return function(self, *arguments)
 
     def send(self, message: Message) -> bytes:
         with self._one_at_a_time:  # student code may have threads

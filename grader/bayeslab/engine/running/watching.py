@@ -3,9 +3,10 @@
 import reprlib
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
+from typing import Any
 
 from bayeslab.engine.running import wire
 from bayeslab.engine.running.errors import encodable
@@ -32,12 +33,14 @@ def watching_code(reply: Reply) -> Iterator[None]:
         if in_library and "fit" in frame.f_code.co_name:
             used.update(cls.__name__ for cls in type(frame.f_locals.get("self")).__mro__)
 
-    previous = sys.gettrace(), threading.gettrace()
+    # Tracing is quicker than profiling, but a debugger may have taken it.
+    install: Callable[[Any], None] = sys.setprofile if sys.gettrace() else sys.settrace
+    previous = sys.getprofile() if sys.gettrace() else None, threading.gettrace()
     threading.settrace(trace)
-    sys.settrace(trace)
+    install(trace)
     try:
         yield
     finally:
-        sys.settrace(previous[0])
+        install(previous[0])
         threading.settrace(previous[1])
     reply.used = sorted(used)
