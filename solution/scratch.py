@@ -1,4 +1,7 @@
-"""Naive Bayes from scratch: scikit-learn is not allowed in this part."""
+"""Naive Bayes from scratch: scikit-learn is not allowed in this part.
+
+A token or a label can be any string. Round no result.
+"""
 
 import html
 import math
@@ -71,7 +74,8 @@ def log_likelihoods(documents: list[list[str]], labels: list[str], alpha: float 
     documents[i] has the label labels[i]. Every label gets an entry for every word of the
     vocabulary, which is all the distinct tokens of all the documents, and for nothing else.
     Take tokens as given: do not lower-case or filter them. Every repeat counts, of a token or
-    of a document. Documents can be empty, even all those of one class.
+    of a document. Documents can be empty, even all those of one class. The vocabulary has at least
+    one word, and can have over 50,000, which is too many to search for in a list.
 
     `alpha` is any number from 0 up. With 0, a word that a class never saw gets -math.inf, and
     you may assume that every class has a token. Leave the arguments unchanged.
@@ -129,7 +133,8 @@ def posteriors(scores: Scores) -> Scores:
 
     There are one or more labels. Scores can be as low as -1e6, and as far apart. A score of
     -math.inf gets probability 0, and at least one score is finite. Do not round the result:
-    even a probability of 1e-9 must be right to six significant digits. Leave `scores` unchanged.
+    even a probability of 1e-30 must be right to six significant digits. Leave `scores`
+    unchanged.
 
     >>> result = posteriors({"neg": -5000.0, "pos": -5001.0})
     >>> round(result["neg"], 4), round(result["pos"], 4)
@@ -274,8 +279,8 @@ def sample_by_length(
 
     Each document draws its own label from P(c), and then each token, independently, from P(w|c).
     The model holds logs, and a word at -math.inf is never drawn. A length can be 0. All
-    randomness comes from `seed`, a whole number from 0 up: the same seed gives the same
-    documents, and another seed gives new draws. Leave the arguments unchanged.
+    randomness comes from `seed`, a whole number from 0 to 2**32 - 1: the same seed gives the
+    same documents, and another seed gives new draws. Leave the arguments unchanged.
 
     >>> sample_by_length({"pos": 0.0}, {"pos": {"fun": 0.0}}, [2, 0], seed=1)
     [('pos', ['fun', 'fun']), ('pos', [])]

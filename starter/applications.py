@@ -1,4 +1,7 @@
-"""Naive Bayes at work: spam, languages, genres and authors, and how to measure it."""
+"""Naive Bayes at work: spam, languages, genres and authors, and how to measure it.
+
+A label can be any string.
+"""
 
 import math
 import re
@@ -59,7 +62,7 @@ def precision(truth: list[str], guesses: list[str], label: str) -> float:
     """Of the documents guessed as `label`, the share that truly have it, from 0 to 1.
 
     There can be any number of classes. If no document was guessed as `label`, return 0.0.
-    Do not round, and leave the arguments unchanged.
+    Do not round or pad: if all are right, it is exactly 1. Leave the arguments unchanged.
 
     >>> precision(["spam", "spam", "ham"], ["spam", "ham", "ham"], "ham")
     0.5
@@ -71,7 +74,7 @@ def recall(truth: list[str], guesses: list[str], label: str) -> float:
     """Of the documents that truly have `label`, the share guessed as it, from 0 to 1.
 
     There can be any number of classes. If no document has `label`, return 0.0.
-    Do not round, and leave the arguments unchanged.
+    Do not round or pad: if all are found, it is exactly 1. Leave the arguments unchanged.
 
     >>> recall(["spam", "spam", "ham"], ["spam", "ham", "ham"], "ham")
     1.0

@@ -33,6 +33,8 @@ def pair_counts(words: dict[Symbols, int]) -> dict[Pair, int]:
     [(('a', 'a'), 2), (('a', 'b'), 6)]
     >>> pair_counts({("alone",): 3}) == {}
     True
+    >>> pair_counts({("a", "b"): 1}) is pair_counts({("a", "b"): 1})
+    False
     """
     raise NotImplementedError("write pair_counts")
 
@@ -43,6 +45,7 @@ def merge_pair(symbols: Symbols, pair: Pair) -> Symbols:
     Go once from left to right, and use each symbol in at most one join. Only whole symbols
     match, in the pair's order and case. A symbol is any non-empty string without whitespace,
     punctuation included. All other symbols stay as they are. `symbols` can be empty.
+    Return a tuple, which can be a key of the dictionary that pair_counts takes.
 
     >>> merge_pair(("a", "a", "a", "b", "a", "a"), ("a", "a"))
     ('aa', 'a', 'b', 'aa')

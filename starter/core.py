@@ -26,7 +26,8 @@ def create_vocab(examples: list[dict[str, float]]) -> dict[str, int]:
 
     Any order will do. A name can be any string, not only a "WORD_" one, and gets an
     id whatever its value, even 0. An example can be empty, but there is always at least
-    one. Each call starts a new vocabulary and leaves `examples` unchanged.
+    one. There can be over 50,000 names, which is too many to search for in a list.
+    Each call starts a new vocabulary and leaves `examples` unchanged.
 
     >>> vocab = create_vocab([{"WORD_win": 2, "WORD_cash": 1}, {"WORD_win": 1}])
     >>> sorted(vocab), sorted(vocab.values())
@@ -42,7 +43,7 @@ def features_to_ids(examples: list[dict[str, float]], feature_vocab: dict[str, i
     Values can be large, tiny, fractional or negative: keep them, to float32 precision
     at least. Drop features that are not in the vocabulary, so a row can be all zeros.
     Any SciPy sparse format will do, but a dense array will not.
-    Leave both arguments unchanged.
+    Neither argument is empty. Leave both unchanged.
 
     >>> features_to_ids([{"b": 2, "new": 7}, {"a": 0.5}], {"a": 0, "b": 1}).toarray().tolist()
     [[0.0, 2.0], [0.5, 0.0]]
@@ -75,6 +76,7 @@ class NaiveBayesClassifier:
         """Learn the vocabulary, priors and likelihoods from these documents, and return self.
 
         Labels can be any strings, of two or more kinds, in any order and proportion.
+        Tokens are taken as given, and there is at least one.
         Every document counts towards the prior, also an empty or a repeated one.
         A second fit forgets the first.
         """

@@ -1,4 +1,7 @@
-"""Better features for Naive Bayes, and how to tell whether they help."""
+"""Better features for Naive Bayes, and how to tell whether they help.
+
+A token or a label can be any string. Round no result.
+"""
 
 import math
 import statistics

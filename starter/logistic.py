@@ -20,6 +20,9 @@ def count_vector(tokens: list[str], vocabulary: list[str]) -> Vector:
     >>> tokens = "in for a penny , in for a pound".split()
     >>> count_vector(tokens, ["penny", "the", "in"]).tolist() == [1, 0, 2]
     True
+    >>> first, second = count_vector(["a"], ["a"]), count_vector([], ["a"])
+    >>> first.tolist() == [1] and second.tolist() == [0]
+    True
     """
     raise NotImplementedError("write count_vector")
 
@@ -69,8 +72,8 @@ def logistic_log_likelihood(
     """Return the mean, over the documents, of ln P(the document's label | its features).
 
     This is one number, never above 0, with no penalty in it. It must be finite and right even
-    when a score is in the thousands, on the right or the wrong side. Leave the arguments
-    unchanged.
+    when a score is in the thousands, on the right or the wrong side. Here and below, an error
+    of 1e-6 does not matter. Leave the arguments unchanged.
 
     >>> rows, labels = np.array([[0.0], [2.0]]), np.array([0, 1])
     >>> round(logistic_log_likelihood(np.array([1.0]), 0.0, rows, labels), 4)

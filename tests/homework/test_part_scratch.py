@@ -25,7 +25,9 @@ from bayeslab.engine.kit import Kit
 ROOT = Path(__file__).parents[2]
 CHAPTER = read_chapter(Kit.open(ROOT, "scratch"), "scratch")
 nb = SimpleNamespace(**runpy.run_path(str(ROOT / "solution/scratch.py")))
-probes = SimpleNamespace(**runpy.run_path(str(ROOT / "grader/checks/probes/scratch.py")))
+with pytest.MonkeyPatch.context() as patch:
+    patch.syspath_prepend(ROOT / "grader/checks")
+    probes = SimpleNamespace(**runpy.run_path(str(ROOT / "grader/checks/probes/scratch.py")))
 
 MODELS = {
     "Multinomial": (nb.log_likelihoods, nb.joint_log_scores),

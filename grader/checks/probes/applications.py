@@ -28,14 +28,6 @@ def nonzero(student: Student, function: str, *args: Any) -> dict[str, Any]:
     return {name: n for name, n in getattr(student, function)(*args).items() if n != 0}
 
 
-def made_up_words(rng: Random, count: int, letters: str = "abcdefghiklmnoprstu") -> list[str]:
-    """Distinct words of 3 to 7 letters."""
-    found: dict[str, None] = {}
-    while len(found) < count:
-        found["".join(rng.choices(letters, k=rng.randint(3, 7)))] = None
-    return list(found)
-
-
 def graded_guesses(rng: Random, labels: list[str]) -> tuple[list[str], list[str]]:
     """True labels and guesses. Every cell of their confusion matrix holds another count."""
     cells = [(true, guess) for true in labels for guess in labels]

@@ -4,6 +4,7 @@ from random import Random
 from typing import Any
 
 from bayeslab.checks import Student
+from probes.common import words
 
 Documents = list[list[str]]
 
@@ -31,7 +32,6 @@ FOUR_DOCUMENTS = [
 FOUR_LABELS = ["neg", "neg", "pos", "pos"]
 
 NEAR_TIE = 1e-3
-LETTERS_FOR_DIGITS = str.maketrans("0123456789", "ilmnorstuy")
 
 
 def vocabulary(student: Student, examples: list[dict[str, float]]) -> dict[str, list[Any]]:
@@ -76,8 +76,9 @@ def refitted(student: Student, first: tuple[Any, Any], second: tuple[Any, Any], 
 
 
 def side_by_side(student: Student, one: tuple[Any, Any], other: tuple[Any, Any], tests: Any) -> Any:
-    first = fitted(student, *one)
-    second = fitted(student, *other, alpha=2.0)
+    first, second = student.NaiveBayesClassifier(), student.NaiveBayesClassifier(alpha=2.0)
+    first.fit(*one)
+    second.fit(*other)
     return [first.log_scores(tests), second.log_scores(tests)]
 
 
@@ -90,14 +91,6 @@ def clear_cases(
         for row in student.reference(scores, documents, labels, tests, **options)
     )
     return [test for test, row in zip(tests, ranked, strict=True) if row[-1] - row[-2] > NEAR_TIE]
-
-
-def words(rng: Random, count: int) -> list[str]:
-    """Distinct made-up words."""
-    found: dict[str, None] = {}
-    while len(found) < count:
-        found[f"{rng.getrandbits(24):x}".translate(LETTERS_FOR_DIGITS)] = None
-    return list(found)
 
 
 def corpus(

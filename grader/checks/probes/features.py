@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from bayeslab.checks import Failure, Student, show
+from probes.common import type_name
 
 LARGEST_VALUE = 1_000_000
 
@@ -21,8 +22,9 @@ def folds(student: Student, items: list[Any], labels: list[str], k: int) -> dict
     """What the classifier is given for each fold."""
     calls = []
 
-    def classify(train_items: Any, train_labels: Any, test_items: Any) -> list[str]:
-        calls.append([train_items, train_labels, test_items])
+    def classify(train_items: Any, train_labels: Any, test_items: Any, /) -> list[str]:
+        lists = train_items, train_labels, test_items
+        calls.append([items if type(items) is list else type_name(items) for items in lists])
         return [labels[0]] * len(test_items)
 
     student.cross_validate(classify, items, labels, k)
@@ -57,14 +59,6 @@ def _objection(features: Any, most: int) -> str | None:
         if type(value) not in (float, int, bool) or not 0 <= value <= LARGEST_VALUE:
             return f"gives {show(name)} the value {show(value)}, not one of 0 to {LARGEST_VALUE:,}"
     return None
-
-
-def made_up(rng: Random, count: int) -> list[str]:
-    """Distinct words of four to six letters."""
-    found: dict[str, None] = {}
-    while len(found) < count:
-        found["".join(rng.choices("abcdefghijklmnopqrstuvwxyz", k=rng.randint(4, 6)))] = None
-    return list(found)
 
 
 def texts(rng: Random, words: list[str], count: int, longest: int = 10) -> list[list[str]]:

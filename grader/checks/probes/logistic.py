@@ -1,12 +1,10 @@
 """Probes and inputs for the logistic part."""
 
 from random import Random
-from typing import Any
 
-from bayeslab.checks import (
-    Array,  # a list here, and a NumPy array in the student's code
-    Student,
-)
+from bayeslab.checks import Array  # a list here, and a NumPy array in the student's code
+
+ERROR = 1e-6  # the absolute error that the docstrings allow, from log_sigmoid on
 
 
 def vector(*values: float) -> Array:
@@ -19,12 +17,6 @@ def matrix(*rows: list[float]) -> Array:
 
 def labels(*values: int) -> Array:
     return Array(values)
-
-
-def magnified(student: Student, z: float, power: int) -> Any:
-    """The sigmoid of z times 10 ** power, since numbers near 0 would all compare as equal."""
-    (value,) = student.sigmoid(vector(z))
-    return {f"the sigmoid, times 1e{power}": value * 10.0**power}
 
 
 def random_model(rng: Random, width: int, scale: float = 1.0) -> tuple[Array, float]:

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 from bayeslab.checks import Student
+from probes.common import words
 
 Documents = list[list[str]]
 Scores = dict[str, float]
@@ -14,7 +15,6 @@ Model = tuple[Scores, Table]
 
 DRAWS = 2000
 OTHER = "any other document"
-ODD_TOKENS = ["Fun", "fun", "FUN", "!", "n't", "10", "café", "好", "a b", " a", ""]
 
 
 def logs(**probabilities: float) -> Scores:
@@ -47,11 +47,6 @@ STOPPING = (
     logs(pos=0.8, neg=0.2),
     {"pos": logs(fun=0.7, dull=0.0, END=0.3), "neg": logs(END=0.8, dull=0.2, fun=0.0)},
 )
-
-
-def billionths(student: Student, scores: Scores, label: str) -> Scores:
-    """One label's posterior, scaled up, since numbers near 0 would all compare as equal."""
-    return {f"the posterior of {label}, times 1e9": student.posteriors(scores)[label] * 1e9}
 
 
 def margin(probability: float) -> float:
@@ -99,20 +94,12 @@ def seeding(student: Student, sampler: str, arguments: tuple[Any, ...], seed: in
 WELL_SEEDED = {"the same seed repeats": True, "another seed differs": True}
 
 
-def words(rng: Random, count: int) -> list[str]:
-    """Distinct made-up words."""
-    found: dict[str, None] = {}
-    while len(found) < count:
-        found["".join(rng.choices("abcdefghijklmnopqrstuvwxyz", k=rng.randint(4, 8)))] = None
-    return list(found)
-
-
 def corpus(rng: Random, sizes: list[int], types: int = 12) -> tuple[Documents, list[str]]:
     """Shuffled documents and their labels. Each class has repeats, and a word of its own."""
     known = words(rng, types + len(sizes))
     pairs = []
     for label, size in zip(words(rng, len(sizes)), sizes, strict=True):
-        pairs.append(([known.pop()] * rng.randint(2, 4), label))
+        pairs.append(([known.pop()] * rng.randint(2, 4) + known[:1], label))
         pairs += [(rng.choices(known[:types], k=rng.randint(1, 9)), label) for _ in range(size - 1)]
     rng.shuffle(pairs)
     return [tokens for tokens, _ in pairs], [label for _, label in pairs]

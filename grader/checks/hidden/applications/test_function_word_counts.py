@@ -1,5 +1,9 @@
+from string import digits, punctuation
+
 from bayeslab.corpora import load
-from probes.applications import made_up_words, nonzero
+from hidden.awkward import LONG, SPACES
+from probes.applications import nonzero
+from probes.common import words
 
 
 def test_other_words(student, rng):
@@ -7,11 +11,14 @@ def test_other_words(student, rng):
 
     Use the list that is passed in. Match whole words, in any case, and count every repeat.
     """
-    words = made_up_words(rng, 6)
-    forms = [form for word in words[1:] for form in (word, word.upper(), word + "s", "x" + word)]
+    known = words(rng, 6)
+    forms = [form for word in known[1:] for form in (word, word.upper(), word + "s", "x" + word)]
     text = " ".join(forms + rng.choices(forms, k=20))
     with student.unchanged():
-        student.agrees(nonzero, "function_word_counts", text, words[:4])
+        for listed in (known[:4], known[3:], []):
+            student.agrees(nonzero, "function_word_counts", text, listed)
+    text = "a " * LONG + known[0] * 9
+    student.agrees(nonzero, "function_word_counts", text, ["a", known[0], known[0] * 9])
 
 
 def test_separators(student, rng):
@@ -19,10 +26,10 @@ def test_separators(student, rng):
 
     Digits, apostrophes, hyphens, underscores and accented letters all end a word.
     """
-    words = made_up_words(rng, 3)
-    gaps = [", ", "\n", "--", "'", "’", "_", "7", "é", "/", " (", ".", "—"]
-    text = "".join(rng.choice(words) + gap for gap in gaps)
-    student.agrees(nonzero, "function_word_counts", text, words)
+    known = words(rng, 3)
+    for gaps in (punctuation, digits, SPACES, "’—éßÉ好\u0301"):
+        text = "".join(rng.choice(known) + gap for gap in gaps) + known[0]
+        student.agrees(nonzero, "function_word_counts", text, known)
 
 
 def test_speeches(student, rng):
@@ -30,7 +37,7 @@ def test_speeches(student, rng):
 
     Return counts, not rates, under the bare words.
     """
-    words = ["the", "a", "of", "we", "i", "it", "s", "our", "to", "upon"]
+    known = ["the", "a", "of", "we", "i", "it", "s", "our", "to", "upon"]
     for speech in rng.sample(load("state_union"), 2):
         text = speech.text[rng.randrange(3000) :][:800]
-        student.agrees(nonzero, "function_word_counts", text, words)
+        student.agrees(nonzero, "function_word_counts", text, known)

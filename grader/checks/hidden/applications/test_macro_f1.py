@@ -1,9 +1,11 @@
 import pytest
 
-from probes.applications import by_hand, graded_guesses, made_up_words
+from hidden.applications.outcomes import lopsided, odd_outcomes
+from probes.applications import by_hand, graded_guesses
+from probes.common import words
 
 
-@pytest.mark.weight(3)
+@pytest.mark.weight(2)
 def test_many_classes(student, rng):
     """The mean is right for classes of different sizes.
 
@@ -11,7 +13,8 @@ def test_many_classes(student, rng):
     """
     with by_hand(student):
         for size in (2, 3, 4):
-            student.agrees("macro_f1", *graded_guesses(rng, made_up_words(rng, size)))
+            student.agrees("macro_f1", *graded_guesses(rng, words(rng, size)))
+        student.agrees("macro_f1", *lopsided(rng)[:2])
 
 
 @pytest.mark.weight(2)
@@ -20,8 +23,20 @@ def test_one_sided_classes(student, rng):
 
     Such a class has an F1 of 0, and still counts as a class.
     """
-    *labels, missed, invented = made_up_words(rng, 4)
+    *labels, missed, invented = words(rng, 4)
     truth, guesses = graded_guesses(rng, labels)
     with by_hand(student):
         student.agrees("macro_f1", [*truth, missed], [*guesses, invented])
-        student.agrees("macro_f1", labels[:1], labels[:1])
+        student.agrees("macro_f1", labels, labels[::-1])
+        for perfect in (labels[:1], labels):
+            student.agrees("macro_f1", perfect, perfect, tolerance=0)
+
+
+def test_odd_labels(student, rng):
+    """Labels that resemble each other are different classes.
+
+    Compare whole labels, just as they are given.
+    """
+    with by_hand(student):
+        for truth, guesses, _ in odd_outcomes(rng):
+            student.agrees("macro_f1", truth, guesses)

@@ -1,13 +1,18 @@
-from probes.applications import by_hand, graded_guesses, made_up_words
+from hidden.applications.outcomes import lopsided, odd_outcomes
+from probes.applications import by_hand, graded_guesses
+from probes.common import words
 
 
 def every_label(student, rng, function):
     with by_hand(student):
         for size in (2, 4):
-            labels = made_up_words(rng, size)
+            labels = words(rng, size)
             truth, guesses = graded_guesses(rng, labels)
             for label in labels:
                 student.agrees(function, truth, guesses, label)
+        truth, guesses, labels = lopsided(rng)
+        for label in labels:
+            student.agrees(function, truth, guesses, label)
 
 
 def test_precision(student, rng):
@@ -31,10 +36,22 @@ def test_missing_labels(student, rng):
 
     A share of no documents is 0.0.
     """
-    labels = made_up_words(rng, 5)
+    labels = words(rng, 5)
     truth, guesses = graded_guesses(rng, labels[:2])
     with by_hand(student):
         for function in ("precision", "recall"):
             student.agrees(function, [], [], labels[0])
             for label in labels:
                 student.agrees(function, [*truth, labels[2]], [*guesses, labels[3]], label)
+
+
+def test_odd_labels(student, rng):
+    """Labels that resemble each other are different classes.
+
+    Compare whole labels, just as they are given.
+    """
+    with by_hand(student):
+        for truth, guesses, labels in odd_outcomes(rng):
+            for label in labels:
+                student.agrees("precision", truth, guesses, label)
+                student.agrees("recall", truth, guesses, label)

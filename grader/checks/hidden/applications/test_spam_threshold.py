@@ -1,5 +1,7 @@
 import pytest
 
+from hidden.awkward import MANY, just_above
+
 # Floats hold these exactly, so every way of comparing a precision with them agrees.
 TARGETS = (0.5, 0.625, 0.75, 0.875, 1.0)
 
@@ -27,9 +29,11 @@ def test_other_mail(student, rng):
         for target in TARGETS:
             student.agrees("spam_threshold", scores, truth, target)
         student.agrees("spam_threshold", *mailbox(rng, "shssh"), 0.75)
+    for target in (0.001, 0.75 + 2e-7):
+        student.agrees("spam_threshold", *mailbox(rng, "shssh"), target)
+    student.agrees("spam_threshold", *mailbox(rng, ["s", "s" * MANY, "h"]), 1.0)
 
 
-@pytest.mark.weight(2)
 def test_equal_scores(student, rng):
     """Repeated scores are handled.
 
@@ -50,3 +54,16 @@ def test_none_will_do(student, rng):
     student.agrees("spam_threshold", scores, truth, 0.875)
     student.agrees("spam_threshold", scores, truth, 0.75)
     student.agrees("spam_threshold", *mailbox(rng, "hh"), 0.5)
+    student.agrees("spam_threshold", *mailbox(rng, "ss"), 1.5)
+
+
+def test_any_score(student, rng):
+    """The threshold is one of the scores, exactly, whatever their size.
+
+    A score can be 0, huge or far below 0, and two scores can differ by a hair.
+    """
+    score = rng.uniform(-9, 9)
+    pairs = [(0.0, -1.0), (1.0, 0.0), (1e300, -1e300), (-1e300, -2e300), (2e-9, 1e-9)]
+    for spam, ham in [*pairs, *((higher, score) for higher in just_above(score))]:
+        student.agrees("spam_threshold", [ham, spam], ["ham", "spam"], 1.0, tolerance=0)
+    student.agrees("spam_threshold", [score], ["spam"], 1.0, tolerance=0)

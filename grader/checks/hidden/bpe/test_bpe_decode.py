@@ -1,3 +1,4 @@
+from hidden.awkward import MANY, lookalikes
 from probes.bpe import END, ODD_CHARACTERS, letters, random_word
 
 
@@ -20,7 +21,7 @@ def test_generated(student, rng):
     END can stand alone or close a subword, and a token can be repeated.
     """
     tokens = [random_word(rng, letters(rng, 6)) for _ in range(20)]
-    for chosen in (tokens[:1], tokens + tokens[-1:]):
+    for chosen in (tokens[:1], tokens + tokens[-1:], ["a"] * MANY + tokens):
         student.agrees("bpe_decode", cut_up(rng, chosen), expected=chosen)
 
 
@@ -30,7 +31,24 @@ def test_odd_tokens(student, rng):
     Remove END as a whole, and nothing else. Look at the list afterwards.
     """
     tokens = [random_word(rng, ODD_CHARACTERS) for _ in range(12)]
-    tokens += ["w", "</w", "/w>", "<w>", "w/"]
+    tokens += [
+        "w",
+        "</w",
+        "/w>",
+        "<w>",
+        "w/",
+        "<",
+        ">",
+        "</W>",
+        "a</",
+        "w>",
+        "##a",
+        "a@@",
+        "▁a",
+        "&lt;",
+    ]
     rng.shuffle(tokens)
     with student.unchanged():
-        student.agrees("bpe_decode", cut_up(rng, tokens), expected=tokens)
+        for chosen in [tokens, *lookalikes(rng, blanks=False)]:
+            student.agrees("bpe_decode", cut_up(rng, chosen), expected=chosen)
+        student.agrees("bpe_decode", ["##a", "##b", "c@@", "▁d", END], expected=["##a##bc@@▁d"])

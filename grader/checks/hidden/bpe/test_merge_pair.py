@@ -1,5 +1,6 @@
 import pytest
 
+from hidden.awkward import MANY, lookalikes
 from probes.bpe import END, ODD_CHARACTERS, letters
 
 
@@ -13,6 +14,7 @@ def test_generated(student, rng):
     for ending in ((), (a,), (a, b), (b, a), (a, b, a, b, c)):
         student.agrees("merge_pair", (a, b, *rng.choices(alphabet, k=9), *ending), (a, b))
     student.agrees("merge_pair", (a,), (a, b))
+    student.agrees("merge_pair", (a, b, c) * MANY, (a, b))
 
 
 def test_runs(student, rng):
@@ -45,3 +47,7 @@ def test_odd_symbols(student, rng):
         right = rng.choice(ODD_CHARACTERS)
         word = (*rng.choices(ODD_CHARACTERS, k=4), left, right, left.swapcase(), right, END)
         student.agrees("merge_pair", word, (left, right))
+    for symbols in [*lookalikes(rng, blanks=False), [END, "<", "w", f"a{END}"]]:
+        word = tuple(part for symbol in symbols for part in ("x", symbol, "y"))
+        for symbol in symbols:
+            student.agrees("merge_pair", word, rng.choice([("x", symbol), (symbol, "y")]))

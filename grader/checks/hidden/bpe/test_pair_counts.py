@@ -1,5 +1,6 @@
 import pytest
 
+from hidden.awkward import MANY, lookalikes, numbered_words
 from probes.bpe import END, ODD_CHARACTERS, letters, random_text
 
 
@@ -15,6 +16,9 @@ def test_generated(student, rng):
     """
     for types in (1, 2, 5, 200):
         student.agrees("pair_counts", spelt(random_text(rng, letters(rng, 5), types, most=900)))
+    student.agrees("pair_counts", {("a", "b"): 10**12 + 1, ("a", "b", "c"): 2})
+    student.agrees("pair_counts", {tuple(numbered_words(MANY)): 2})
+    student.agrees("pair_counts", {(symbol, END): 1 for symbol in numbered_words(MANY)})
 
 
 def test_runs(student, rng):
@@ -35,3 +39,7 @@ def test_any_symbol(student, rng):
     with student.unchanged():
         student.agrees("pair_counts", {(a, b + c): 2, (a + b, c): 3, (a + b + END,): 4})
         student.agrees("pair_counts", spelt(random_text(rng, ODD_CHARACTERS, 30)))
+        student.agrees("pair_counts", {(END, a, END, END, b + END, c): 2, (): 3})
+        for strings in lookalikes(rng):
+            symbols = tuple(filter(None, strings))
+            student.agrees("pair_counts", {("x", symbol, "y"): 2 for symbol in symbols})

@@ -1,5 +1,6 @@
 import pytest
 
+from hidden.awkward import awkward_words, with_repeats
 from probes.core import clear_cases, corpus, counts, fitted, predictions, scores
 
 
@@ -20,9 +21,8 @@ def test_plain_table(student, rng):
     It holds raw counts, before smoothing, under the right label however many there are.
     """
     documents, labels, _ = corpus(rng, {"spam": 3, "ham": 6, "news": 2}, types=8)
-    student.agrees(
-        counts, [*documents, documents[0][:1] * 300, []], [*labels, "ham", "blank"], alpha=0.5
-    )
+    documents += [documents[0][:1] * 1100, [], with_repeats(rng, awkward_words(rng))]
+    student.agrees(counts, documents, [*labels, "ham", "blank", "Spam " * 9], alpha=0.5)
 
 
 @pytest.mark.weight(2)
@@ -33,8 +33,10 @@ def test_binary_table(student, rng):
     """
     *first, tests = corpus(rng, {"pos": 2, "neg": 3}, types=4)
     documents, labels, _ = corpus(rng, {"yes": 7, "no": 3}, types=6)
-    second = [*documents, documents[0][:1] * 2], [*labels, "no"]
-    student.agrees(counts, *second, binary=True)
+    documents += [documents[0][:1] * 2, documents[0][:1] * 2, awkward_words(rng) * 2]
+    second = documents, [*labels, "no", "no", "yes"]
+    with student.unchanged():
+        student.agrees(counts, *second, binary=True)
     student.agrees(table_after_use, first, second, tests)
 
 

@@ -1,10 +1,33 @@
+from functools import cache
+from itertools import cycle
+
 import pytest
 
-from probes.core import vocabulary, words
+from hidden.awkward import HUGE, MANY, lookalikes, numbered_words
+from probes.common import words
+from probes.core import vocabulary
 
 
 def examples_of(rng, names, count, size):
     return [{name: rng.randint(1, 4) for name in rng.sample(names, size)} for _ in range(count)]
+
+
+@cache
+def numbered_examples(count, size):
+    """So many examples of so many features each, none of them shared."""
+    names = numbered_words(count * size)
+    return [dict.fromkeys(names[start::count], 1) for start in range(count)]
+
+
+def extent(student, examples):
+    """A summary, which is quicker to keep and to compare than a huge vocabulary."""
+    vocab = student.create_vocab(examples)
+    ids = sorted(vocab.values())
+    return {
+        "names": len(vocab),
+        "all names are there": all(vocab.keys() >= example.keys() for example in examples),
+        "ids run from 0 without a gap": ids == list(range(len(ids))),
+    }
 
 
 @pytest.mark.weight(3)
@@ -24,22 +47,21 @@ def test_any_feature(student, rng):
 
     A name can be any string and its value any number. An example can be empty.
     """
-    a, b = words(rng, 2)
-    first = {a: 0.25, a.upper(): -1, f"WORD_{a}": 0, f"{a} {b}": 1e6, f" {a}": 1}
-    student.agrees(
-        vocabulary, [first, {}, {"好": 1, "": 2, "WORD_!": 1, f"BIGRAM_{b}": 0.0}, first]
-    )
+    with student.unchanged():
+        for names in lookalikes(rng):
+            first = dict(zip(names, cycle([0, -1, 0.25, 1e-30, 1e30])))
+            student.agrees(vocabulary, [first, {}, first, {"last": 0.0}])
 
 
 @pytest.mark.weight(2)
-def test_large(student, rng):
+def test_large(student):
     """A large vocabulary keeps every feature.
 
-    Rare features count as much as common ones, in the last example as in the first.
+    If smaller ones pass, look for a limit on the number of names or examples, or for a search
+    through a list, which is too slow for so many.
     """
-    names = [f"{word}{i}" for word in words(rng, 30) for i in range(40)]
-    examples = [{name: 1, names[0]: 2} for name in names]
-    student.agrees(vocabulary, examples)
+    for count, size in ((2, 2), (MANY, 1), (2, HUGE // 2)):
+        student.agrees(extent, numbered_examples(count, size))
 
 
 @pytest.mark.weight(2)

@@ -1,6 +1,9 @@
+from functools import cache
+
 import pytest
 
-from probes.core import words
+from hidden.awkward import HUGE, MAGNITUDES, awkward_words, numbered_words
+from probes.common import words
 
 
 def case(rng, rows, columns, unknown=0, values=(1, 2, 3, 4)):
@@ -12,16 +15,25 @@ def case(rng, rows, columns, unknown=0, values=(1, 2, 3, 4)):
     return examples, vocab
 
 
+@cache
+def huge_vocabulary():
+    return {name: column for column, name in enumerate(numbered_words(HUGE))}
+
+
 @pytest.mark.weight(3)
 def test_generated(student, rng):
     """Every value is in its place in other matrices.
 
     Try a matrix that is not square, with ids in no special order and an empty last example.
+    Nothing limits the number of rows or columns.
     """
-    for rows, columns in ((1, 3), (4, 2), (3, 9), (40, 300)):
+    for rows, columns in ((1, 3), (4, 2), (3, 9), (20, 40)):
         student.agrees("features_to_ids", *case(rng, rows, columns))
     examples, vocab = case(rng, 2, 7)
     student.agrees("features_to_ids", [{}, *examples, examples[0], {}], vocab)
+    names = numbered_words(HUGE)
+    examples = [dict.fromkeys(names[::170], 2), {names[-1]: rng.randint(3, 9)}]
+    student.agrees("features_to_ids", examples, huge_vocabulary())
 
 
 @pytest.mark.weight(2)
@@ -32,23 +44,25 @@ def test_unknown_features(student, rng):
     """
     examples, vocab = case(rng, 8, 4, unknown=4)
     known = next(iter(vocab))
-    student.agrees("features_to_ids", [*examples, {known.upper(): 5, f"WORD_{known}": 6}], vocab)
+    examples.append({known.upper(): 5, f"WORD_{known}": 6, f"{known} ": 7, known[:3]: 8})
+    student.agrees("features_to_ids", examples, vocab)
     student.agrees("features_to_ids", [{"0": 1}], vocab)
 
 
 @pytest.mark.weight(2)
 def test_any_value(student, rng):
-    """Values that are not small whole numbers are kept.
+    """Any name has its column, and values that are not small whole numbers are kept.
 
     A feature such as a log length is fractional, and may be negative, tiny or large.
     """
-    values = [rng.uniform(0.1, 0.9), -rng.uniform(1, 9), 1.23e-12, rng.randint(70_000, 90_000), 0]
-    examples, vocab = case(rng, 4, 6, values=values)
-    student.agrees(
-        "features_to_ids",
-        [dict.fromkeys(vocab, 1), *examples, dict(zip(vocab, values, strict=False))],
-        vocab,
-    )
+    values = [1, 0, rng.random(), -rng.uniform(1, 9), rng.randint(70_000, 90_000), 2**40]
+    values += [rng.uniform(-9, 9) * size for size in MAGNITUDES]
+    vocab = {name: column for column, name in enumerate(awkward_words(rng))}
+    examples = [dict(zip(vocab, [1], strict=False)), dict(zip(vocab, values, strict=False))]
+    examples.append({name: column + 1 for name, column in vocab.items()})
+    examples.append(dict(zip(vocab, [2, -2], strict=False)))  # not empty, though its sum is 0
+    with student.unchanged():
+        student.agrees("features_to_ids", examples, vocab)
 
 
 @pytest.mark.weight(2)

@@ -3,6 +3,7 @@
 from functools import cache
 
 from bayeslab.corpora import movie_reviews
+from hidden.awkward import LONG
 from probes.core import clear_cases, predictions, scores
 
 reviews = cache(movie_reviews)
@@ -35,9 +36,12 @@ def test_predictions(student, rng):
 
 
 def test_whole_reviews(student, rng):
-    """Whole reviews are scored without underflow or shortcuts.
+    """Whole reviews are scored in full.
 
-    The probability of a long review is too small for a float, so stay in log space.
+    If the excerpts of the other checks pass, look for a limit on a document's length, or for a
+    step that leaves log space: a long review's probability is too small for a float.
     """
-    documents, labels, tests = sample(rng, {"neg": 1, "pos": 2}, tests=1, length=None)
-    student.agrees(scores, documents, labels, [tests[0] + documents[0] * 3])
+    # One review of each class, so that a wrong prior does not draw this hint.
+    documents, labels, tests = sample(rng, {"neg": 1, "pos": 1}, tests=1, length=None)
+    very_long = documents[0][:1] * LONG + documents[1]
+    student.agrees(scores, documents, labels, [tests[0] + documents[0] * 3, very_long])

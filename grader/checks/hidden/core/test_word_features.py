@@ -1,11 +1,7 @@
 import pytest
 
-from probes.core import words
-
-ODD_TOKENS = [
-    *("Good", "GOOD", "good", "good.", "naïve", "nai\u0308ve", "Straße", "好", "🎬", "ﬁlm"),
-    *("!", "...", "n't", "3.5", "_", "\\", '"', "", " ", "a b", "tab\t", "WORD_", "WORD_x", "x"),
-]
+from hidden.awkward import long_documents, lookalikes, with_repeats
+from probes.common import words
 
 
 @pytest.mark.weight(3)
@@ -24,18 +20,19 @@ def test_odd_tokens(student, rng):
 
     Any string can be a token, and two strings that differ at all are two features.
     """
-    tokens = [*ODD_TOKENS, *rng.choices(ODD_TOKENS, k=20), *words(rng, 2), "long" * 30]
-    student.agrees("word_features", rng.sample(tokens, len(tokens)))
+    with student.unchanged():
+        for tokens in lookalikes(rng):
+            student.agrees("word_features", with_repeats(rng, tokens + tokens[:1]))
 
 
 @pytest.mark.weight(2)
 def test_long_document(student, rng):
     """A long document with large counts is counted in full.
 
-    Nothing limits a document's length or a word's count.
+    If shorter documents pass, look for a limit on a document's length or a word's count.
     """
-    known = words(rng, 1200)
-    student.agrees("word_features", known[:1] * rng.randint(1100, 1300) + known + known[-9:])
+    for tokens in long_documents(rng):
+        student.agrees("word_features", tokens)
 
 
 @pytest.mark.weight(2)

@@ -1,6 +1,13 @@
 import pytest
 
-from probes.features import made_up
+from hidden.awkward import long_documents, lookalikes
+from probes.common import words
+
+
+def ends(student, tokens):
+    """A summary, which is quicker to keep and to compare than a long list."""
+    pairs = student.bigrams(tokens)
+    return {"bigrams": len(pairs), "first": pairs[:3], "last": pairs[-3:]}
 
 
 @pytest.mark.weight(2)
@@ -10,7 +17,8 @@ def test_generated(student, rng):
     A document of n tokens has n - 1 bigrams, and an empty one has none.
     """
     for length in (0, 1, 2, 5, 12):
-        student.agrees("bigrams", made_up(rng, length))
+        student.agrees("bigrams", words(rng, length))
+    student.agrees(ends, long_documents(rng)[-1])
 
 
 def test_as_given(student, rng):
@@ -18,6 +26,6 @@ def test_as_given(student, rng):
 
     Keep repeats, case and punctuation, and leave the list unchanged.
     """
-    a, b = made_up(rng, 2)
     with student.unchanged():
-        student.agrees("bigrams", rng.sample([a, b, a.upper(), "!", f"NOT_{b}"], 5) * 2)
+        for tokens in lookalikes(rng):
+            student.agrees("bigrams", [*tokens, tokens[-1], *tokens[::-1]])

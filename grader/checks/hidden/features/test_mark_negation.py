@@ -1,4 +1,5 @@
-from probes.features import made_up
+from hidden.awkward import MANY, lookalikes
+from probes.common import words
 
 
 def test_scopes(student, rng):
@@ -8,9 +9,22 @@ def test_scopes(student, rng):
     """
     tokens = []
     for end in rng.sample(".,!?;:", 6):
-        tokens += [*made_up(rng, 2), rng.choice(["no", "not", "never"]), *made_up(rng, 3), end]
-    tokens += ["never", *made_up(rng, 2), "-", "...", "!?", "?!", ".,", ";:", "again"]
+        tokens += [*words(rng, 2), rng.choice(["no", "not", "never"]), *words(rng, 3), end]
+    tokens += ["never", *words(rng, 2), "-", "...", "!?", "?!", ".,", ";:", "again"]
     student.agrees("mark_negation", tokens)
+    student.agrees("mark_negation", ["not", ".", "a", "no", "a", ",", "!", "a", ".", "."])
+    student.agrees("mark_negation", ["a", "."] * MANY + ["not", *["a"] * 300, ".", "a"])
+
+
+def test_odd_tokens(student, rng):
+    """Every token in a scope is marked as it stands, and no token outside one.
+
+    Numbers, other punctuation and tokens that already start with NOT_ are no exception.
+    """
+    with student.unchanged():
+        for tokens in lookalikes(rng):
+            for token in tokens:
+                student.agrees("mark_negation", [token, "a", "no", token, "a"])
 
 
 def test_negations(student, rng):
@@ -18,11 +32,11 @@ def test_negations(student, rng):
 
     Compare whole tokens in lower case. Any token that ends in n't is a negation.
     """
-    a, b, c = made_up(rng, 3)
-    words = ["NO", "Never", "WON'T", f"{a}n't", "n't", "note", "nor", "cannot", "paint", "magnet"]
-    words.append(f"{a}n'ts")
-    rng.shuffle(words)
-    student.agrees("mark_negation", [t for word in words for t in (word, b.title(), c, ".")])
+    a, b, c = words(rng, 3)
+    negations = ["NO", "Never", "nOt", "WON'T", "N'T", f"{a}n't", "n't"]
+    others = ["note", "nor", "none", "cannot", "without", "dont", "don’t", "'t", "no.", " not"]
+    for word in [*negations, *others, f"{a}n'ts", f"{a}'t", "NOT_", "NOT_not", "no-go", "ever"]:
+        student.agrees("mark_negation", [word, b.title(), c, ".", "no", word, c])
 
 
 def test_many_negations(student, rng):
@@ -30,9 +44,11 @@ def test_many_negations(student, rng):
 
     A negation inside a scope stays as it is, and the scope goes on.
     """
-    words = [*made_up(rng, 4), "not", "no", "can't", ","]
+    choice = [*words(rng, 4), "not", "no", "can't", ","]
     for length in (8, 20, 60):
-        student.agrees("mark_negation", [*rng.choices(words, k=length), "no", "no", words[0], "."])
+        student.agrees(
+            "mark_negation", [*rng.choices(choice, k=length), "no", "no", choice[0], "."]
+        )
 
 
 def test_repeated_calls(student, rng):
@@ -42,5 +58,5 @@ def test_repeated_calls(student, rng):
     """
     with student.unchanged():
         for _ in range(2):
-            student.agrees("mark_negation", [*made_up(rng, 2), "not", *made_up(rng, 2), "never"])
+            student.agrees("mark_negation", [*words(rng, 2), "not", *words(rng, 2), "never"])
         student.agrees("mark_negation", [])

@@ -1,6 +1,7 @@
 import pytest
 
-from probes.features import made_up
+from hidden.awkward import MANY, lookalikes
+from probes.common import words
 
 ENDINGS = ["", "s", "ed", "ing", "ly", "ies", "ness", "ational", "fully", "ement"]
 
@@ -11,15 +12,18 @@ def test_generated(student, rng):
 
     Leave all the rules to NLTK's PorterStemmer, and pass it no options.
     """
-    tokens = [word + ending for word in made_up(rng, 3) for ending in ENDINGS]
-    student.agrees("stem_tokens", [*tokens, "skies", "generously"])
+    tokens = [word + ending for word in words(rng, 3) for ending in ENDINGS]
+    student.agrees("stem_tokens", [*tokens, "skies", "generously", "agreed", "was", "this"])
 
 
 def test_every_token(student, rng):
-    """Repeats, capitals and punctuation each give a stem.
+    """Every token goes through the stemmer, whatever it looks like.
 
-    The result is a new list, as long as the one that was given.
+    Repeats, capitals, digits and punctuation are no exception. The result is a new list, as long
+    as the one that was given.
     """
-    a, b = made_up(rng, 2)
     with student.unchanged():
-        student.agrees("stem_tokens", [f"{a}ers", "?", f"{b.title()}ers", "10", f"{a}ers", "isn't"])
+        for tokens in lookalikes(rng):
+            student.agrees("stem_tokens", [*tokens, *(f"{token}acts" for token in tokens)] * 2)
+        student.agrees("stem_tokens", ["actor's", "IS", "Ads", "ties"])
+    student.agrees("stem_tokens", ["a"] * MANY + ["films"])

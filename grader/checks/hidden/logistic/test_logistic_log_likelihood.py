@@ -1,8 +1,13 @@
 import pytest
 
-from probes.logistic import random_data, random_model
+from hidden.logistic.inputs import extreme_cases, odd_cases, ordinary_cases
+from probes.logistic import ERROR
 
-NAME = "logistic_log_likelihood"
+
+def compare(student, cases):
+    with student.unchanged():
+        for case in cases:
+            student.agrees("logistic_log_likelihood", *case, absolute=ERROR)
 
 
 @pytest.mark.weight(2)
@@ -11,15 +16,22 @@ def test_generated(student, rng):
 
     Try both labels, a bias, and a matrix that is not square. Look at the arguments afterwards.
     """
-    with student.unchanged():
-        for height, width in ((1, 3), (4, 4), (5, 1), (30, 7)):
-            student.agrees(NAME, *random_model(rng, width), *random_data(rng, height, width))
+    compare(student, ordinary_cases(rng))
 
 
+@pytest.mark.weight(2)
 def test_extremes(student, rng):
     """It stays finite and right when the scores are huge.
 
-    A probability that was rounded or clipped no longer says how wrong the model is.
+    If small scores pass: a probability that was rounded or clipped no longer says how wrong the
+    model is.
     """
-    for scale in (60, 3000):
-        student.agrees(NAME, *random_model(rng, 3, scale), *random_data(rng, 24, 3))
+    compare(student, extreme_cases(rng))
+
+
+def test_odd_data(student, rng):
+    """It is right for one class alone, for repeated or empty rows, and for a large matrix.
+
+    Every row counts once, whatever it holds and however many there are.
+    """
+    compare(student, odd_cases(rng))

@@ -1,6 +1,9 @@
 import pytest
 
-from probes.scratch import ODD_TOKENS, model, words
+from hidden.awkward import MANY, long_documents, numbered_words
+from hidden.scratch.inputs import odd_documents
+from probes.common import words
+from probes.scratch import model
 
 
 def coins(rng, classes, known):
@@ -25,15 +28,19 @@ def test_repeats_and_unknown_words(student, rng):
 
     Tokens are compared exactly. Look at the arguments afterwards.
     """
-    tokens = ["Fun", *ODD_TOKENS[2:] * 2, "new"]
     with student.unchanged():
-        student.agrees("bernoulli_log_scores", tokens, *coins(rng, 3, ODD_TOKENS[1:]))
+        for tokens, known in odd_documents(rng):
+            student.agrees("bernoulli_log_scores", tokens, *coins(rng, 2, known))
 
 
-def test_large_vocabulary(student, rng):
-    """Another large vocabulary does not underflow.
+def test_extremes(student, rng):
+    """Scores are right for a large vocabulary, and for probabilities close to 0 and 1.
 
-    Absent words alone can take a product below the smallest float.
+    If the other checks pass, look for a product that underflows, or a probability that is clipped.
     """
-    known = [f"w{i}" for i in range(1000)]
-    student.agrees("bernoulli_log_scores", rng.sample(known, 30), *coins(rng, 2, known))
+    presence = {"x": {"rare": 1e-30, "usual": 1 - 2**-50}}
+    for tokens in (["rare"], ["rare", "usual"], []):
+        student.agrees("bernoulli_log_scores", tokens, {"x": -1.0}, presence)
+    tokens = long_documents(rng)[-1][-MANY:]
+    known = [*numbered_words(3 * MANY), tokens[-1]]
+    student.agrees("bernoulli_log_scores", tokens, *coins(rng, 1, known), tolerance=1e-4)

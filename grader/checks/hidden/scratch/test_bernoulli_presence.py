@@ -1,6 +1,7 @@
 import pytest
 
-from probes.scratch import ODD_TOKENS, corpus
+from hidden.scratch.inputs import large_corpora, odd_corpora
+from probes.scratch import corpus
 
 
 @pytest.mark.weight(2)
@@ -19,14 +20,16 @@ def test_alpha(student, rng):
 
     A coin has two sides, whatever the number of words or classes.
     """
-    for alpha in (rng.uniform(0.05, 0.5), rng.uniform(2, 9)):
-        student.agrees("bernoulli_presence", *corpus(rng, [3, 5, 2], types=5), alpha)
+    documents, labels = corpus(rng, [3, 5, 2], types=5)
+    for alpha in (rng.uniform(0.05, 0.5), rng.randint(2, 9), 1e-14, 2500.5):
+        student.agrees("bernoulli_presence", documents, labels, alpha)
 
 
 def test_odd_documents(student, rng):
-    """Odd tokens, empty documents and repeated documents are handled.
+    """Odd tokens and labels are handled, and so are empty, repeated, long and many documents.
 
-    An empty document is evidence that every word can be absent.
+    Take tokens as given. An empty document is evidence that every word can be absent.
     """
-    odd = rng.choices(ODD_TOKENS, k=9)
-    student.agrees("bernoulli_presence", [odd, [], ODD_TOKENS, odd, []], ["a", "B", "b", "a", "b"])
+    with student.unchanged():
+        for documents, labels in [*odd_corpora(rng), *large_corpora(rng)]:
+            student.agrees("bernoulli_presence", documents, labels)

@@ -1,4 +1,7 @@
-from probes.scratch import ODD_TOKENS, corpus, model, words
+from hidden.awkward import long_documents
+from hidden.scratch.inputs import extreme_models, large_corpora, odd_corpora, odd_documents
+from probes.common import words
+from probes.scratch import corpus, model
 
 
 def test_training(student, rng):
@@ -6,12 +9,20 @@ def test_training(student, rng):
 
     Clip inside each document, however short, and then add up over the class.
     """
-    with student.unchanged():
-        student.agrees("binary_log_likelihoods", *corpus(rng, [7, 3], types=4))
+    student.agrees("binary_log_likelihoods", *corpus(rng, [7, 3], types=4))
     documents, labels = corpus(rng, [2, 5, 3], types=6)
-    documents, labels = [*documents, ODD_TOKENS * 2, [], documents[0]], labels + labels[:1] * 3
-    for alpha in (rng.uniform(0.1, 0.8), 0.0):
+    for alpha in (rng.uniform(0.1, 0.8), rng.randint(2, 30), 0.0, 1e-30):
         student.agrees("binary_log_likelihoods", documents, labels, alpha)
+
+
+def test_odd_corpora(student, rng):
+    """Training keeps all the rules of log_likelihoods.
+
+    Tokens and labels are any strings. Documents can be empty, repeated, long or many.
+    """
+    with student.unchanged():
+        for documents, labels in [*odd_corpora(rng), *large_corpora(rng)]:
+            student.agrees("binary_log_likelihoods", documents, labels)
 
 
 def test_scoring(student, rng):
@@ -19,7 +30,20 @@ def test_scoring(student, rng):
 
     Repeats need not be neighbours. Unknown and absent words count for nothing.
     """
-    known = words(rng, 4) + ODD_TOKENS
+    known = words(rng, 9)
+    for tokens in ([], known[:1] * 3, [*known[2:], "new", *rng.choices(known[2:], k=9)]):
+        student.agrees("binary_log_scores", tokens, *model(rng, 3, known))
+
+
+def test_odd_documents(student, rng):
+    """Scoring keeps all the rules of joint_log_scores.
+
+    Tokens are compared exactly, a document can be long, and a likelihood can be zero.
+    """
     with student.unchanged():
-        for tokens in ([], known[:1] * 3, [*known[2:], "new", *rng.choices(known[2:], k=9)]):
-            student.agrees("binary_log_scores", tokens, *model(rng, 3, known))
+        for tokens, known in odd_documents(rng):
+            student.agrees("binary_log_scores", tokens, *model(rng, 2, known))
+        for tokens, priors, table in extreme_models(rng):
+            student.agrees("binary_log_scores", tokens, priors, table)
+    for tokens in long_documents(rng):
+        student.agrees("binary_log_scores", tokens, *model(rng, 2, list(dict.fromkeys(tokens))))

@@ -1,8 +1,9 @@
-from math import inf
-
 import pytest
 
-from probes.scratch import ODD_TOKENS, model, words
+from hidden.awkward import long_documents
+from hidden.scratch.inputs import extreme_models, odd_documents
+from probes.common import words
+from probes.scratch import model
 
 
 @pytest.mark.weight(3)
@@ -20,30 +21,29 @@ def test_generated(student, rng):
 def test_unknown_words(student, rng):
     """Other unknown words vanish without a trace.
 
-    Put one before, between and after known words, and look at the arguments afterwards.
+    A token is known only if the table has that very string. Look at the arguments afterwards.
     """
-    known = ODD_TOKENS[1:]
-    tokens = ["Fun", *known, "new", *rng.choices(known, k=5), "Café"]
     with student.unchanged():
-        student.agrees("joint_log_scores", tokens, *model(rng, 3, known))
+        for tokens, known in odd_documents(rng):
+            student.agrees("joint_log_scores", tokens, *model(rng, 2, known))
 
 
 def test_long_document(student, rng):
-    """Other long documents do not underflow.
+    """Other long documents are scored in full.
 
-    A product of thousands of probabilities is 0 before its log is taken.
+    If shorter ones pass, look for a limit on length, or for a product of probabilities, which is
+    0 before its log is taken.
     """
-    known = words(rng, 30)
-    student.agrees("joint_log_scores", rng.choices(known, k=3000), *model(rng, 2, known))
+    for tokens in long_documents(rng):
+        # Thousands of terms gather more rounding error than a few do.
+        student.agrees("joint_log_scores", tokens, *model(rng, 2, tokens[-5:]), tolerance=2e-4)
 
 
 def test_zero_likelihood(student, rng):
     """A likelihood of zero rules out a class only if the document holds that word.
 
-    In floats, 0 times minus infinity is not 0.
+    Take every log as it is, however low. In floats, 0 times minus infinity is not 0.
     """
-    known = words(rng, 4)
-    priors, table = model(rng, 3, known)
-    for row, word in zip(table.values(), known, strict=False):
-        row[word] = -inf
-    student.agrees("joint_log_scores", [known[0], known[3], known[3]], priors, table)
+    with student.unchanged():
+        for tokens, priors, table in extreme_models(rng):
+            student.agrees("joint_log_scores", tokens, priors, table)

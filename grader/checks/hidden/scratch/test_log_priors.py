@@ -1,5 +1,7 @@
 import pytest
 
+from hidden.awkward import LONG, MANY, lookalikes, numbered_words, with_repeats
+from probes.common import words
 from probes.scratch import corpus
 
 
@@ -7,10 +9,11 @@ from probes.scratch import corpus
 def test_unbalanced(student, rng):
     """Priors are right for classes of other sizes.
 
-    Try a class with one document among hundreds. Priors are not smoothed.
+    Try a class with one document among thousands. Priors are not smoothed.
     """
-    for sizes in ([2, 5], [1, rng.randint(200, 300)]):
-        student.agrees("log_priors", corpus(rng, sizes)[1])
+    student.agrees("log_priors", corpus(rng, [2, 5])[1])
+    a, b, rare = words(rng, 3)
+    student.agrees("log_priors", [a, b] * (LONG // 2) + [b] * rng.randint(1, 99) + [rare])
 
 
 def test_many_classes(student, rng):
@@ -18,7 +21,9 @@ def test_many_classes(student, rng):
 
     Labels can be any strings, and two that differ at all are two classes.
     """
-    student.agrees("log_priors", rng.choices(["x", "X", " x", "10", "9", "", "好"], k=40))
+    with student.unchanged():
+        for labels in [*lookalikes(rng), numbered_words(MANY)]:
+            student.agrees("log_priors", with_repeats(rng, labels))
 
 
 def test_repeated_calls(student, rng):
@@ -26,6 +31,7 @@ def test_repeated_calls(student, rng):
 
     Estimate two sets of priors in a row, and look at the labels afterwards.
     """
+    a, b = words(rng, 2)
     with student.unchanged():
-        for sizes in ([4, 3, 6], [5, 2]):
-            student.agrees("log_priors", corpus(rng, sizes)[1])
+        for labels in (corpus(rng, [4, 3, 6])[1], [a, b, a], [a, b, b]):
+            student.agrees("log_priors", labels)

@@ -1,10 +1,17 @@
 from math import inf
 
-from probes.scratch import billionths, words
+from hidden.awkward import MANY, awkward_words, numbered_words
+from probes.common import words
 
 
-def scores_near(rng, top, classes):
-    return {label: top - rng.uniform(0, 4) for label in words(rng, classes)}
+def scores_near(rng, top, labels):
+    return {label: top - rng.uniform(0, 4) for label in labels}
+
+
+def compare(student, scores):
+    """To six significant digits, from a probability of 1e-30 up, as the docstring asks."""
+    with student.unchanged():
+        student.agrees("posteriors", scores, tolerance=5e-6, absolute=5e-36)
 
 
 def test_generated(student, rng):
@@ -12,25 +19,28 @@ def test_generated(student, rng):
 
     They are plain probabilities, not logs and not rounded, and sum to 1 over any number of classes.
     """
-    with student.unchanged():
-        for classes in (2, 3, 7):
-            student.agrees("posteriors", scores_near(rng, -rng.uniform(1, 20), classes))
-    student.agrees(billionths, {"x": -rng.uniform(19, 20), **scores_near(rng, -1, 2)}, "x")
+    for labels in (words(rng, 2), words(rng, 3), awkward_words(rng), numbered_words(MANY)):
+        compare(student, scores_near(rng, -rng.uniform(1, 20), labels))
+    score = -rng.uniform(1, 20)
+    for scores in ([score, score, score - 1], [score] * 3, [score, score - 1e-4], [0.0, -1.0]):
+        compare(student, dict(zip("abc", scores, strict=False)))
 
 
 def test_low_scores(student, rng):
-    """Other very low scores do not underflow.
+    """Posteriors are right for very low scores.
 
-    Adding the same number to every score must change nothing.
+    If higher scores pass, look for underflow: adding one number to all must change nothing.
     """
-    for top, classes in ((-740, 2), (-6000, 3), (-999_000, 4)):
-        student.agrees("posteriors", scores_near(rng, top, classes))
+    for top, classes in ((-1, 2), (-740, 2), (-6000, 3), (-999_000, 4), (-999_000, 1)):
+        compare(student, scores_near(rng, top, words(rng, classes)))
 
 
 def test_distant_scores(student, rng):
-    """Hopeless classes get 0, and do not disturb the others.
+    """Unlikely classes keep their digits, and hopeless ones get 0.
 
-    Try two close scores beside a third that is thousands lower, or minus infinity.
+    Try two close scores beside a third that is 60 lower, thousands lower, or minus infinity.
     """
-    for low in (-90_000.0, -inf):
-        student.agrees("posteriors", {"x": low, **scores_near(rng, -2000, 2), "y": low})
+    for gap in (20, 40, 65, 90_000, inf):
+        close = scores_near(rng, -2000, words(rng, 2))
+        compare(student, {"x": -2000.0 - gap, **close, "y": -2000.0 - gap})
+    compare(student, {"x": -1e6, "y": -1.0})

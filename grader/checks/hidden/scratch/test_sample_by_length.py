@@ -1,6 +1,11 @@
 from itertools import product
 
-from probes.scratch import DRAWS, WELL_SEEDED, logs, model, seeding, shares, words
+import pytest
+
+from hidden.awkward import MANY
+from hidden.scratch.sampling import check_every_word_is_drawn, independence
+from probes.common import words
+from probes.scratch import DRAWS, WELL_SEEDED, logs, model, seeding, shares
 
 SAMPLER = "sample_by_length"
 
@@ -9,18 +14,25 @@ def lengths_drawn(student, *arguments):
     return [len(tokens) for _, tokens in student.sample_by_length(*arguments)]
 
 
+def draw(student, priors, table, count, seed):
+    return student.sample_by_length(priors, table, [4] * count, seed)
+
+
 def test_lengths_and_seed(student, rng):
     """Other lengths and seeds are obeyed.
 
     Seed one generator at the start of the call, and use no other source of randomness.
     """
-    lengths = [*rng.sample(range(1, 30), 8), 0, 500]
+    lengths = [*rng.sample(range(1, 30), 8), 0, 1, 1, MANY]
     arguments, seed = (*model(rng, 3, words(rng, 5)), lengths), rng.randrange(10**6)
     with student.unchanged():
         student.agrees(lengths_drawn, *arguments, seed, expected=lengths)
         student.agrees(seeding, SAMPLER, arguments, seed, expected=WELL_SEEDED)
+    student.agrees(SAMPLER, *arguments[:2], [], seed, expected=[])
+    student.agrees(independence, draw, seed)
 
 
+@pytest.mark.weight(2)
 def test_distribution(student, rng):
     """Documents come up as often as another model says.
 
@@ -36,3 +48,11 @@ def test_distribution(student, rng):
     as_logs = logs(**priors), {c: logs(**table[c]) for c in sorted(table)}
     arguments = *as_logs, [2] * DRAWS, rng.randrange(10**6)
     student.agrees(shares, SAMPLER, arguments, wanted, expected=wanted)
+
+
+def test_every_word(student, rng):
+    """Every label and word can come up, however odd or rare.
+
+    Draw from the whole table as it is, and return its strings unchanged.
+    """
+    check_every_word_is_drawn(student, rng, draw)

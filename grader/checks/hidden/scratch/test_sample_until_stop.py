@@ -1,8 +1,8 @@
 from math import prod
 
-import pytest
-
-from probes.scratch import DRAWS, OTHER, WELL_SEEDED, logs, model, seeding, shares, words
+from hidden.scratch.sampling import STOP, check_every_word_is_drawn, independence
+from probes.common import words
+from probes.scratch import DRAWS, OTHER, WELL_SEEDED, logs, model, seeding, shares
 
 SAMPLER = "sample_until_stop"
 
@@ -20,6 +20,10 @@ def long_documents(student, priors, table, stop, first_seed):
     }
 
 
+def draw(student, priors, table, count, seed):
+    return student.sample_until_stop(priors, table, STOP, count, seed)
+
+
 def test_length_and_seed(student, rng):
     """Documents can be long, and other seeds are obeyed.
 
@@ -34,9 +38,9 @@ def test_length_and_seed(student, rng):
     arguments = *model(rng, 3, [*known, "."]), stop, 60
     with student.unchanged():
         student.agrees(seeding, SAMPLER, arguments, seed, expected=WELL_SEEDED)
+    student.agrees(independence, draw, seed)
 
 
-@pytest.mark.weight(2)
 def test_distribution(student, rng):
     """Documents come up as often as another model says.
 
@@ -55,3 +59,11 @@ def test_distribution(student, rng):
     wanted[OTHER] = 1 - sum(wanted.values())
     arguments = logs(**priors), table, stop, DRAWS, rng.randrange(10**6)
     student.agrees(shares, SAMPLER, arguments, wanted, expected=wanted)
+
+
+def test_every_word(student, rng):
+    """Every label and word can come up, however odd or rare.
+
+    Draw from the whole table as it is, and return its strings unchanged.
+    """
+    check_every_word_is_drawn(student, rng, draw)

@@ -1,4 +1,14 @@
-from probes.scratch import ODD_TOKENS, model, words
+from hidden.awkward import MANY, awkward_words, lookalikes, numbered_words
+from probes.common import words
+
+
+def model(rng, labels, known):
+    """Logs that float32 holds exactly, or else two close ones would lose digits in a difference."""
+
+    def logs(names):
+        return {name: -rng.randint(1, 9 * 4096) / 4096 for name in rng.sample(names, len(names))}
+
+    return logs(labels), {label: logs(known) for label in labels}
 
 
 def test_two_classes(student, rng):
@@ -6,8 +16,9 @@ def test_two_classes(student, rng):
 
     The arguments say which label is positive. An empty document's tally is just the bias.
     """
-    priors, table = model(rng, 2, words(rng, 8))
-    for pair in (list(priors), list(priors)[::-1]):
+    labels = words(rng, 2)
+    priors, table = model(rng, labels, words(rng, 8))
+    for pair in (labels, labels[::-1]):
         student.agrees("weights_and_bias", priors, table, *pair)
 
 
@@ -16,8 +27,24 @@ def test_more_classes(student, rng):
 
     Other classes play no part, every word gets a weight, and the model stays unchanged.
     """
-    priors, table = model(rng, 5, ODD_TOKENS)
-    positive, negative = rng.sample(list(priors), 2)
-    table[positive]["fun"] = table[negative]["fun"]
     with student.unchanged():
-        student.agrees("weights_and_bias", priors, table, positive, negative)
+        for labels in lookalikes(rng):
+            priors, table = model(rng, labels, labels)
+            student.agrees("weights_and_bias", priors, table, *labels[:2])
+        student.agrees("weights_and_bias", *model(rng, ["x", "y"], awkward_words(rng)), "x", "y")
+
+
+def test_extremes(student, rng):
+    """Weights can be 0, tiny, huge or many.
+
+    If ordinary models pass, look for a weight that is dropped or clipped, or a step out of logs.
+    """
+    for ours, theirs in (
+        (-3.0, -3.0),
+        (-(2.0**-40), -(2.0**-39)),
+        (-900.0, -2.0),
+        (-800.0, -801.0),
+    ):
+        table = {"x": {"fun": ours}, "y": {"fun": theirs}}
+        student.agrees("weights_and_bias", {"x": theirs, "y": ours}, table, "x", "y")
+    student.agrees("weights_and_bias", *model(rng, ["x", "y"], numbered_words(MANY)), "x", "y")

@@ -3,6 +3,8 @@ def test_one_word(student):
     student.agrees("char_ngrams", "ab", 2, expected=["_a", "ab", "b_"])
     student.agrees("char_ngrams", "ab", 3, expected=["_ab", "ab_"])
     student.agrees("char_ngrams", "aa", 1, expected=["_", "a", "a", "_"])
+    student.agrees("char_ngrams", "", 2, expected=["__"])
+    student.agrees("char_ngrams", "a", 4, expected=[])
 
 
 def test_several_words(student):
@@ -16,7 +18,6 @@ def test_characters(student):
     student.agrees("char_ngrams", "É2!", 2, expected=["_é", "é2", "2!", "!_"])
 
 
-def test_short_text(student):
-    """A text that is too short has no n-grams."""
-    student.agrees("char_ngrams", "", 2, expected=["__"])
-    student.agrees("char_ngrams", "a", 4, expected=[])
+def test_examples(student):
+    """The docstring's examples give what they show."""
+    student.examples("char_ngrams")

@@ -15,3 +15,8 @@ def test_labels(student):
         student.agrees("confusion_matrix", [], [], ["a", "b"], expected=[[0, 0], [0, 0]])
         table = [[0, 0, 0], [0, 0, 0], [1, 0, 1]]
         student.agrees("confusion_matrix", ["a", "a"], ["a", "c"], ["c", "b", "a"], expected=table)
+
+
+def test_examples(student):
+    """The docstring's examples give what they show."""
+    student.examples("confusion_matrix")

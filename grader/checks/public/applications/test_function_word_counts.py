@@ -14,12 +14,8 @@ def test_counts(student):
 
 
 def test_whole_words(student):
-    """A word inside a longer one does not count."""
+    """Capitals make no difference, and a word inside a longer one does not count."""
     gives(student, "on upon one", ["on"], {"on": 1})
-
-
-def test_case(student):
-    """Capitals make no difference."""
     gives(student, "The THE the", ["the"], {"the": 3})
 
 
@@ -28,3 +24,8 @@ def test_separators(student):
     gives(student, "so, so.", ["so"], {"so": 2})
     gives(student, "it's so--so", ["it", "so"], {"it": 1, "so": 2})
     gives(student, "_so_ so2", ["so"], {"so": 2})
+
+
+def test_examples(student):
+    """The docstring's examples give what they show."""
+    student.examples("function_word_counts")

@@ -3,16 +3,12 @@ J, N = "joke", "news"
 
 
 def test_order(student):
-    """The guesses come in the order of the bags, however the groups lie."""
+    """The guesses come in the order of the bags, however the groups lie and are numbered."""
     with student.unchanged():
         bags, labels = [HA, SAID, HA, SAID], [J, N, J, N]
         student.agrees("guess_by_group", bags, labels, [0, 0, 1, 1], expected=labels)
         bags, labels = [HA, HA, SAID, SAID], [J, J, N, N]
         student.agrees("guess_by_group", bags, labels, [0, 1, 0, 1], expected=labels)
-
-
-def test_group_numbers(student):
-    """Groups can have any numbers."""
     bags, labels = [HA, SAID, SAID, HA], [J, N, N, J]
     student.agrees("guess_by_group", bags, labels, [7, 7, 3, 3], expected=labels)
 
@@ -31,3 +27,8 @@ def test_all_other_groups(student):
     pun = {"pun": 3}
     bags, labels = [HA, pun, SAID, HA, SAID, pun, SAID], [J, "blog", N, J, N, "blog", N]
     student.agrees("guess_by_group", bags, labels, [0, 0, 0, 1, 1, 2, 2], expected=labels)
+
+
+def test_examples(student):
+    """The docstring's examples give what they show."""
+    student.examples("guess_by_group")

@@ -13,13 +13,14 @@ def test_n(student):
     student.agrees("identify_language", samples, ["aab", "bba"], 2, expected=["x", "y"])
 
 
-def test_repeats_in_samples(student):
-    """An n-gram counts as often as a sample has it."""
+def test_repeats(student):
+    """An n-gram counts as often as a sample or a snippet has it."""
     samples = {"x": "aaab", "y": "abbb"}
     student.agrees("identify_language", samples, ["a", "b"], 1, expected=["x", "y"])
-
-
-def test_repeats_in_snippets(student):
-    """An n-gram counts as often as a snippet has it."""
     samples = {"x": "abc", "y": "def"}
     student.agrees("identify_language", samples, ["aaade", "abddd"], 1, expected=["x", "y"])
+
+
+def test_examples(student):
+    """The docstring's examples give what they show."""
+    student.examples("identify_language")

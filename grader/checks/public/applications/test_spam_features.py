@@ -12,12 +12,13 @@ def test_words(student):
     gives(student, "hi,  you\nhi", {"WORD_hi,": 1, "WORD_you": 1, "WORD_hi": 1})
 
 
-def test_shout(student):
-    """SHOUT counts the upper-case tokens of 3 or more characters."""
+def test_shout_and_exclaim(student):
+    """SHOUT counts the upper-case tokens of 3 or more characters, and EXCLAIM every ! mark."""
     gives(student, "WIN WIN", {"WORD_win": 2, "SHOUT": 2})
     gives(student, "OK", {"WORD_ok": 1})
     gives(student, "100", {"WORD_100": 1})
     gives(student, "OK?", {"WORD_ok?": 1, "SHOUT": 1})
+    gives(student, "go!! !", {"WORD_go!!": 1, "WORD_!": 1, "EXCLAIM": 3})
 
 
 def test_money_and_links(student):
@@ -28,6 +29,6 @@ def test_money_and_links(student):
     gives(student, "http http://x https://x", bag)
 
 
-def test_exclaim(student):
-    """EXCLAIM counts every exclamation mark."""
-    gives(student, "go!! !", {"WORD_go!!": 1, "WORD_!": 1, "EXCLAIM": 3})
+def test_examples(student):
+    """The docstring's examples give what they show."""
+    student.examples("spam_features")

@@ -1,14 +1,10 @@
 from probes.bpe import END
 
 
-def test_one_token(student):
-    """Subwords are joined, and END is removed."""
+def test_tokens(student):
+    """Subwords are joined, and each END closes a token, alone or at the end of a subword."""
     student.agrees("bpe_decode", ["no" + END], expected=["no"])
     student.agrees("bpe_decode", ["n", "o", END], expected=["no"])
-
-
-def test_several_tokens(student):
-    """Each END closes a token, alone or at the end of a subword."""
     student.agrees("bpe_decode", ["a", END, "b" + END, "a", END], expected=["a", "b", "a"])
     student.agrees("bpe_decode", [], expected=[])
 
@@ -24,3 +20,8 @@ def test_no_side_effects(student):
     with student.unchanged():
         for _ in range(2):
             student.agrees("bpe_decode", ["g", "o" + END], expected=["go"])
+
+
+def test_examples(student):
+    """The docstring's examples give what they show."""
+    student.examples("bpe_decode")

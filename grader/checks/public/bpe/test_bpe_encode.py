@@ -36,3 +36,8 @@ def test_no_side_effects(student):
     with student.unchanged():
         student.agrees("bpe_encode", ["go"], [("g", "o")], expected=["go", END])
         student.agrees("bpe_encode", ["go"], [("o", END)], expected=["g", "o" + END])
+
+
+def test_examples(student):
+    """The docstring's examples give what they show."""
+    student.examples("bpe_encode")

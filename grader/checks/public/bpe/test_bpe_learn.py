@@ -1,4 +1,9 @@
 from probes.bpe import END, LECTURE_WORD
+from probes.common import type_name
+
+
+def type_of_merge(student):
+    return type_name(student.bpe_learn({"a": 1}, 1)[0])
 
 
 def test_most_frequent(student):
@@ -35,3 +40,9 @@ def test_no_side_effects(student):
     with student.unchanged():
         for _ in range(2):
             student.agrees("bpe_learn", {"go": 2}, 2, expected=[("g", "o"), ("go", END)])
+
+
+def test_examples(student):
+    """The docstring's examples give what they show. Each merge is a tuple, as encoding expects."""
+    student.examples("bpe_learn")
+    student.agrees(type_of_merge, expected="a tuple")

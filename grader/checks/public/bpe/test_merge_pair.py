@@ -1,4 +1,5 @@
 from probes.bpe import END, LECTURE_WORD
+from probes.common import type_of
 
 
 def merges(student, symbols, pair, expected):
@@ -42,3 +43,14 @@ def test_punctuation(student):
     merges(student, "a b . b", ". b", "a b .b")
     merges(student, "( a", "( a", "(a")
     merges(student, "\\ d", "\\ d", "\\d")
+
+
+def test_tuple(student):
+    """The result is a tuple, so that learning can use it as a dictionary's key."""
+    for symbols in (("a", "b"), ("b", "a"), ("a",), ()):
+        student.agrees(type_of, "merge_pair", symbols, ("a", "b"), expected="a tuple")
+
+
+def test_examples(student):
+    """The docstring's examples give what they show."""
+    student.examples("merge_pair")

@@ -36,3 +36,8 @@ def test_no_side_effects(student):
     with student.unchanged():
         for _ in range(2):
             student.agrees("pair_counts", {("x", "y"): 2}, expected={("x", "y"): 2})
+
+
+def test_examples(student):
+    """The docstring's examples give what they show."""
+    student.examples("pair_counts")

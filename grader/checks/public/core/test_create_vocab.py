@@ -5,14 +5,10 @@ def numbered(*names):
     return {"names": sorted(names), "ids": list(range(len(names)))}
 
 
-def test_one_example(student):
-    """Each feature name gets its own id, counting from 0."""
+def test_numbering(student):
+    """Each feature name gets its own id, counting from 0 and on across examples."""
     student.agrees(vocabulary, [{"WORD_a": 1}], expected=numbered("WORD_a"))
     student.agrees(vocabulary, [{"WORD_a": 5, "WORD_b": 3}], expected=numbered("WORD_a", "WORD_b"))
-
-
-def test_several_examples(student):
-    """The numbering runs on across examples."""
     examples = [{"WORD_a": 1}, {"WORD_b": 1}]
     student.agrees(vocabulary, examples, expected=numbered("WORD_a", "WORD_b"))
 
@@ -44,3 +40,8 @@ def test_no_side_effects(student):
             vocabulary, [{"WORD_x": 2}, {"WORD_y": 3}], expected=numbered("WORD_x", "WORD_y")
         )
         student.agrees(vocabulary, [{"WORD_z": 2}], expected=numbered("WORD_z"))
+
+
+def test_examples(student):
+    """The docstring's examples give what they show."""
+    student.examples("create_vocab")

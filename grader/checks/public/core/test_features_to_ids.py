@@ -17,11 +17,13 @@ def test_ids_from_vocabulary(student):
 
 
 def test_unknown_features(student):
-    """A feature outside the vocabulary is dropped."""
+    """A feature outside the vocabulary is dropped, and both arguments are left unchanged."""
     student.agrees("features_to_ids", [{"new": 9}], {"a": 0, "b": 1})
     student.agrees(
         "features_to_ids", [{"a": 2, "new": 9, "c": 4}, {"b": 3}], {"a": 0, "b": 1, "c": 2}
     )
+    with student.unchanged():
+        student.agrees("features_to_ids", [{"a": 2, "new": 1}], {"a": 0})
 
 
 def test_any_value(student):
@@ -30,7 +32,6 @@ def test_any_value(student):
         student.agrees("features_to_ids", [{"a": value}], {"a": 0})
 
 
-def test_no_side_effects(student):
-    """Both arguments are left unchanged."""
-    with student.unchanged():
-        student.agrees("features_to_ids", [{"a": 2, "new": 1}], {"a": 0})
+def test_examples(student):
+    """The docstring's examples give what they show."""
+    student.examples("features_to_ids")

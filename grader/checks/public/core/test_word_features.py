@@ -11,6 +11,9 @@ def test_repeats(student):
     student.agrees(
         "word_features", ["in", "win", "in", "in"], expected={"WORD_in": 3, "WORD_win": 1}
     )
+    tokens = ["in", "for", "a", "penny", ",", "in", "for", "a", "pound"]
+    bag = {"WORD_in": 2, "WORD_for": 2, "WORD_a": 2, "WORD_penny": 1, "WORD_,": 1, "WORD_pound": 1}
+    student.agrees("word_features", tokens, expected=bag)
 
 
 def test_tokens_as_given(student):
@@ -32,8 +35,6 @@ def test_no_side_effects(student):
         student.agrees("word_features", ["b", "a"], expected={"WORD_a": 1, "WORD_b": 1})
 
 
-def test_sentence(student):
-    """A whole sentence becomes a bag of words."""
-    tokens = ["in", "for", "a", "penny", ",", "in", "for", "a", "pound"]
-    bag = {"WORD_in": 2, "WORD_for": 2, "WORD_a": 2, "WORD_penny": 1, "WORD_,": 1, "WORD_pound": 1}
-    student.agrees("word_features", tokens, expected=bag)
+def test_examples(student):
+    """The docstring's examples give what they show."""
+    student.examples("word_features")

@@ -1,3 +1,6 @@
+from probes.common import type_of
+
+
 def marks(student, text, expected):
     student.agrees("mark_negation", text.split(), expected=expected.split())
 
@@ -30,15 +33,17 @@ def test_lookalikes(student):
         marks(student, f"{word} it . no fun .", f"{word} it . no NOT_fun .")
 
 
-def test_second_negation(student):
-    """A second negation is not marked, and its scope is like the first one's."""
+def test_edges(student):
+    """A second negation is not marked. A document can be empty, and is left unchanged."""
     marks(student, "no no fun .", "no no NOT_fun .")
     marks(student, "not fun , but not bad .", "not NOT_fun , but not NOT_bad .")
-
-
-def test_edges(student):
-    """A document can be empty or end in a negation, and is left unchanged."""
     with student.unchanged():
         marks(student, "", "")
         marks(student, "good or not", "good or not")
         marks(student, "so not good .", "so not NOT_good .")
+
+
+def test_examples(student):
+    """The docstring's examples give what they show, in a list."""
+    student.examples("mark_negation")
+    student.agrees(type_of, "mark_negation", ["no", "fun"], expected="a list")

@@ -8,15 +8,11 @@ BLAME = ["the", "worst", "plot", ",", "and", "it", "isn't", "funny", ".", "bad",
 
 
 def test_usable(student):
-    """Features have string names and values of 0 or more, and tell two reviews apart."""
+    """Features have string names and values of 0 or more, even for an empty review."""
     praise, blame = usable_features(student, PRAISE), usable_features(student, BLAME)
     assert praise != blame, "A glowing review and a damning one get the same features."
-
-
-def test_short_reviews(student):
-    """An empty review and a review of one token get usable features."""
-    usable_features(student, [])
-    usable_features(student, ["good"])
+    for tokens in ([], ["good"], ["."], ["not"]):
+        usable_features(student, tokens)
 
 
 def test_no_side_effects(student):
@@ -26,3 +22,8 @@ def test_no_side_effects(student):
         usable_features(student, BLAME)
         change = difference(first, usable_features(student, PRAISE))
     assert not change, f"The same review got other features the second time: {change}."
+
+
+def test_examples(student):
+    """The docstring's examples give what they show."""
+    student.examples("open_features")

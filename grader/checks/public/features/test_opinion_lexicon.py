@@ -39,14 +39,16 @@ def test_zero_counts(student):
 
 
 def test_vote(student):
-    """The side with more tokens wins."""
+    """The side with more tokens wins, even by one, and a tie is negative."""
     votes(student, "fun", "pos")
     votes(student, "dull", "neg")
     votes(student, "NOT_dull", "pos")
-
-
-def test_tie(student):
-    """A tie is negative, and a lead of one is enough for positive."""
     votes(student, "", "neg")
     votes(student, "fun dull", "neg")
     votes(student, "fun dull fun", "pos")
+
+
+def test_examples(student):
+    """The docstrings' examples give what they show."""
+    student.examples("lexicon_features")
+    student.examples("lexicon_vote")

@@ -1,11 +1,10 @@
+from probes.common import type_of
+
+
 def test_endings(student):
-    """Endings are cut off as Porter's rules cut them."""
+    """Endings are cut off as NLTK's PorterStemmer cuts them with its default settings."""
     student.agrees("stem_tokens", ["films"], expected=["film"])
     student.agrees("stem_tokens", ["acting", "movies"], expected=["act", "movi"])
-
-
-def test_default_stemmer(student):
-    """The stemmer is NLTK's PorterStemmer with its default settings."""
     student.agrees("stem_tokens", ["Films"], expected=["film"])
     student.agrees("stem_tokens", ["fairly", "dying"], expected=["fairli", "die"])
 
@@ -15,3 +14,9 @@ def test_every_token(student):
     with student.unchanged():
         student.agrees("stem_tokens", [], expected=[])
         student.agrees("stem_tokens", ["acts", "!", "acted"], expected=["act", "!", "act"])
+
+
+def test_examples(student):
+    """The docstring's example gives what it shows, in a list."""
+    student.examples("stem_tokens")
+    student.agrees(type_of, "stem_tokens", ["films"], expected="a list")

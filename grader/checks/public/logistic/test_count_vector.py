@@ -1,3 +1,6 @@
+from probes.common import type_of
+
+
 def test_counts(student):
     """Each entry is how often its word occurs."""
     student.agrees("count_vector", ["a"], ["a"], expected=[1.0])
@@ -25,3 +28,9 @@ def test_proverb(student):
     with student.unchanged():
         for _ in range(2):
             student.agrees("count_vector", tokens, vocabulary, expected=expected)
+
+
+def test_examples(student):
+    """The docstring's examples give what they show, in a NumPy array."""
+    student.examples("count_vector")
+    student.agrees(type_of, "count_vector", [], [], expected="a NumPy array")

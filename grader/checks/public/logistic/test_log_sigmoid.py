@@ -2,7 +2,7 @@ from math import log
 
 import pytest
 
-from probes.logistic import vector
+from probes.logistic import ERROR, vector
 
 
 @pytest.mark.weight(2)
@@ -13,9 +13,14 @@ def test_values(student):
         student.agrees("log_sigmoid", vector(log(3), -log(3)), expected=[log(3 / 4), log(1 / 4)])
 
 
-@pytest.mark.weight(3)
+@pytest.mark.weight(2)
 def test_extremes(student):
     """Far to the left it is almost z, and far to the right almost 0."""
     student.agrees("log_sigmoid", vector(-50), expected=[-50.0])
     student.agrees("log_sigmoid", vector(-1000), expected=[-1000.0])
-    student.agrees("log_sigmoid", vector(1000), expected=[0.0])
+    student.agrees("log_sigmoid", vector(1000), expected=[0.0], absolute=ERROR)
+
+
+def test_examples(student):
+    """The docstring's examples give what they show, in a NumPy array."""
+    student.examples("log_sigmoid")

@@ -3,7 +3,6 @@ import pytest
 from probes.logistic import matrix, vector
 
 
-@pytest.mark.weight(2)
 def test_sign(student):
     """A positive score gives 1, and a negative score gives 0."""
     student.agrees("logistic_predict", vector(1), 0.0, matrix([2], [-2]), expected=[1, 0])
@@ -22,3 +21,8 @@ def test_score(student):
 def test_tie(student):
     """A score of exactly 0 gives 0."""
     student.agrees("logistic_predict", vector(1), 0.0, matrix([0], [1]), expected=[0, 1])
+
+
+def test_examples(student):
+    """The docstring's examples give what they show, in a NumPy array."""
+    student.examples("logistic_predict")

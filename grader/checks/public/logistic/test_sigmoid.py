@@ -2,7 +2,7 @@ from math import log
 
 import pytest
 
-from probes.logistic import magnified, vector
+from probes.logistic import vector
 
 
 @pytest.mark.weight(2)
@@ -14,7 +14,6 @@ def test_values(student):
         student.agrees("sigmoid", vector(-log(3), 0, log(3)), expected=[0.25, 0.5, 0.75])
 
 
-@pytest.mark.weight(2)
 def test_extremes(student):
     """Scores in the thousands cause no overflow."""
     student.agrees("sigmoid", vector(-1000), expected=[0.0])
@@ -24,5 +23,10 @@ def test_extremes(student):
 
 def test_tiny_results(student):
     """Tiny results keep their digits: 1.92875e-22 at -50, and 9.85968e-305 at -700."""
-    student.agrees(magnified, -50, 22, expected={"the sigmoid, times 1e22": 1.92875})
-    student.agrees(magnified, -700, 305, expected={"the sigmoid, times 1e305": 9.85968})
+    student.agrees("sigmoid", vector(-50), expected=[1.92875e-22])
+    student.agrees("sigmoid", vector(-700), expected=[9.85968e-305])
+
+
+def test_examples(student):
+    """The docstring's examples give what they show, in a NumPy array."""
+    student.examples("sigmoid")

@@ -25,10 +25,12 @@ def test_scoring(student):
     for tokens in (["fun"], ["fun", "fun"]):
         scores = logs(pos=2 / 15, neg=1 / 9)
         student.agrees("binary_log_scores", tokens, PRIORS, BINARY, expected=scores)
-
-
-def test_example(student):
-    """The handout's test document gets 2/75 and 1/18, and stays unchanged."""
     with student.unchanged():
         scores = logs(pos=2 / 75, neg=1 / 18)
         student.agrees("binary_log_scores", TEST, PRIORS, BINARY, expected=scores)
+
+
+def test_examples(student):
+    """The docstrings' examples give what they show."""
+    student.examples("binary_log_likelihoods")
+    student.examples("binary_log_scores")

@@ -1,16 +1,14 @@
-import pytest
-
+from probes.common import agrees_unrounded
 from probes.scratch import EXAMPLE, MULTINOMIAL, logs
 
 TINY = [["fun", "fun"], ["dull"]], ["pos", "neg"]
 
 
-@pytest.mark.weight(2)
 def test_add_one(student):
     """By default a likelihood is (count + 1) / (the class's tokens + the vocabulary's size)."""
     table = {"pos": logs(fun=3 / 4, dull=1 / 4), "neg": logs(fun=1 / 3, dull=2 / 3)}
     student.agrees("log_likelihoods", *TINY, expected=table)
-    student.agrees("log_likelihoods", *EXAMPLE, expected=MULTINOMIAL)
+    agrees_unrounded(student, "log_likelihoods", *EXAMPLE, expected=MULTINOMIAL)
 
 
 def test_alpha(student):
@@ -42,3 +40,8 @@ def test_no_side_effects(student):
     with student.unchanged():
         student.agrees("log_likelihoods", *EXAMPLE, expected=MULTINOMIAL)
         student.agrees("log_likelihoods", *TINY)
+
+
+def test_examples(student):
+    """The docstring's examples give what they show."""
+    student.examples("log_likelihoods")

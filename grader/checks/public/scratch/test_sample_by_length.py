@@ -12,14 +12,10 @@ def test_lengths_and_seed(student):
             student.agrees(seeding, SAMPLER, (*LOPSIDED, [3] * 60), seed, expected=WELL_SEEDED)
 
 
-def test_labels(student):
-    """Labels come up as often as their priors say."""
+def test_distribution(student):
+    """Labels follow the priors, and each token is drawn on its own, from the document's class."""
     wanted = {"pos:": 0.8, "neg:": 0.2}
     student.agrees(shares, SAMPLER, (*LOPSIDED, [0] * DRAWS, 1), wanted, expected=wanted)
-
-
-def test_tokens(student):
-    """Each token is drawn on its own, from the document's class."""
     wanted = {
         "pos: fun fun": 0.8 * 0.9 * 0.9,
         "pos: fun dull": 0.8 * 0.9 * 0.1,
@@ -28,3 +24,8 @@ def test_tokens(student):
         "neg: dull dull": 0.2,
     }
     student.agrees(shares, SAMPLER, (*LOPSIDED, [2] * DRAWS, 2), wanted, expected=wanted)
+
+
+def test_examples(student):
+    """The docstring's examples give what they show."""
+    student.examples("sample_by_length")

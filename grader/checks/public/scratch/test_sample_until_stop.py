@@ -3,15 +3,11 @@ from probes.scratch import DRAWS, OTHER, STOPPING, WELL_SEEDED, seeding, shares
 SAMPLER = "sample_until_stop"
 
 
-def test_stop_word(student):
-    """The stop word is not kept, and there are `count` documents."""
+def test_count_and_seed(student):
+    """There are `count` documents, the seed decides them, and the model stays unchanged."""
     model = {"pos": 0.0}, {"pos": {".": 0.0}}
-    student.agrees(SAMPLER, *model, ".", 2, 1, expected=[("pos", []), ("pos", [])])
+    student.agrees(SAMPLER, *model, ".", 1, 1, expected=[("pos", [])])
     student.agrees(SAMPLER, *model, ".", 0, 1, expected=[])
-
-
-def test_seed(student):
-    """The seed decides the draws, and the model stays unchanged."""
     with student.unchanged():
         for seed in (0, 1):
             student.agrees(seeding, SAMPLER, (*STOPPING, "END", 60), seed, expected=WELL_SEEDED)
@@ -27,3 +23,8 @@ def test_distribution(student):
         OTHER: 0.8 * 0.7**2 + 0.2 * 0.2**2,
     }
     student.agrees(shares, SAMPLER, (*STOPPING, "END", DRAWS, 1), wanted, expected=wanted)
+
+
+def test_examples(student):
+    """The docstring's examples give what they show."""
+    student.examples("sample_until_stop")

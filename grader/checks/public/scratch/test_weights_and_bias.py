@@ -1,5 +1,6 @@
 from math import log
 
+from probes.common import agrees_unrounded
 from probes.scratch import MULTINOMIAL, PRIORS, logs
 
 
@@ -8,13 +9,10 @@ def test_small_model(student):
     priors, table = {"a": -1.0, "b": -0.5}, {"a": {"fun": -2.0}, "b": {"fun": -3.0}}
     student.agrees("weights_and_bias", priors, table, "a", "b", expected=({"fun": 1.0}, -0.5))
     student.agrees("weights_and_bias", priors, table, "b", "a", expected=({"fun": -1.0}, 0.5))
-
-
-def test_example(student):
-    """The handout's model gets its weights, and stays unchanged."""
     linear = logs(dull=4 / 15, fun=4, plot=4 / 3), log(1 / 2)
     with student.unchanged():
-        student.agrees("weights_and_bias", PRIORS, MULTINOMIAL, "pos", "neg", expected=linear)
+        arguments = PRIORS, MULTINOMIAL, "pos", "neg"
+        agrees_unrounded(student, "weights_and_bias", *arguments, expected=linear)
 
 
 def test_other_labels(student):
@@ -27,3 +25,8 @@ def test_other_labels(student):
     }
     linear = {"ja": 2.0, "ok": 0.0}, 2.0
     student.agrees("weights_and_bias", priors, table, "de", "en", expected=linear)
+
+
+def test_examples(student):
+    """The docstring's examples give what they show."""
+    student.examples("weights_and_bias")
