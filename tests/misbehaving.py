@@ -1,11 +1,18 @@
 """Submissions that misbehave in `create_vocab` and are right in all else."""
 
-from support import TYPICAL
+from support import CREATE_VOCAB, TYPICAL
 
 
 def with_body(body):
     lines = "".join(f"    {line}\n" for line in body.splitlines())
     return f"{TYPICAL}\n\nimport os, sys, threading, time\n\ndef create_vocab(examples):\n{lines}"
+
+
+def doing(statements):
+    """A right submission whose create_vocab first does something else."""
+    return with_body(f"{statements}\nreturn right(examples)") + CREATE_VOCAB.replace(
+        "create_vocab", "right"
+    )
 
 
 # name: the function's body, and the status of its checks

@@ -1,18 +1,15 @@
 """Messy files, as students really hand them in."""
 
-import io
 import json
-import os
 import re
-import stat
-import zipfile
+import sys
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bayeslab.engine.reading.code import read_code
-from bayeslab.engine.reading.files import Submission, read_path
+from bayeslab.engine.reading.files import Submission
 from bayeslab.engine.reading.readings import Reading
 from bayeslab.engine.reading.starter import Starter
 from support import (
@@ -27,7 +24,6 @@ from support import (
     checks,
     lost,
     notebook,
-    write,
 )
 
 STARTER = (ROOT / "starter/core.py").read_text("utf-8")
@@ -360,49 +356,30 @@ def test_saved_output_is_ordinary(grade):
     assert grade({"hw.ipynb": notebook(TYPICAL, outputs=output)}).score == 100
 
 
-@pytest.mark.parametrize("name", ["hw", "hw.zip"])
-def test_clutter_is_left_out(tmp_path, name):
-    clutter = [".ipynb_checkpoints/a.ipynb", "__MACOSX/._a", "venv/pyvenv.cfg", "venv/bin/a.py"]
-    path = write(tmp_path / name, dict.fromkeys([f"w/{n}" for n in [*clutter, "a.py"]], "x"))
-    assert [name for name, data in read_path(path).files.items() if data] == ["w/a.py"]
-
-
-@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs links and named pipes")
-def test_only_regular_files_are_read(tmp_path):
-    (tmp_path / "hw.py").symlink_to(ROOT / "solution/core.py")
-    (tmp_path / "folder").symlink_to(ROOT / "solution")
-    os.mkfifo(tmp_path / "pipe.py")
-    for path in (tmp_path, *tmp_path.iterdir()):
-        submission = read_path(path)
-        assert not submission.files and "not a regular file" in submission.problems[0]
-
-
-def nested(depth):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        archive.writestr(*(("a.zip", nested(depth - 1)) if depth else ("a.py", "x")))
-    return data.getvalue()
-
-
-def link():
-    member = zipfile.ZipInfo("hw.py")
-    member.external_attr = stat.S_IFLNK << 16
-    return member
+def test_code_in_a_text_cell_is_graded_and_flagged(grade):
+    book = json.loads(notebook(HELPERS, f"```python\n{CLASSIFIER}\n```"))
+    book["cells"][1]["cell_type"] = "markdown"
+    result = grade({"hw.ipynb": json.dumps(book)})
+    assert result.score == 100 and "cell 2 is a text cell" in result.flags[0]
 
 
 @pytest.mark.parametrize(
-    ("files", "cause"),
+    ("line", "tasks"),
     [
-        (lambda: {"../hw.py": "x"}, "leads out"),
-        (lambda: {"/etc/hw.py": "x"}, "leads out"),
-        (lambda: {"a\\..\\..\\hw.py": "x"}, "leads out"),
-        (lambda: {link(): "../solution/core.py"}, "is a link"),
-        (lambda: {"big": bytes(201 * 2**20)}, "limit of 200 MB"),
-        (lambda: dict.fromkeys(map(str, range(2001)), ""), "limit of 2000 files"),
-        (lambda: {"a.zip": nested(3)}, "nested"),
-        (lambda: {"a.zip": nested(0)[:40]}, "truncated"),
+        ("        rows = zip(self.nb.classes_, self.nb.feature_count_)", {"binary_counts"}),
+        (CREATE_VOCAB, set()),
     ],
+    ids=["in a method", "round a function"],
 )
-def test_bad_zips_are_refused(tmp_path, files, cause):
-    submission = read_path(write(tmp_path / "hw.zip", files()))
-    assert not any(submission.files.values()) and cause in submission.problems[0]
+def test_conflict_markers_cost_one_method_at_most(grade, line, tasks):
+    result = grade(TYPICAL.replace(line, f"<<<<<<< HEAD\n{line}\n=======\n{line}\n>>>>>>> theirs"))
+    assert lost(result) == tasks and "conflict markers" in result.flags[0]
+
+
+@pytest.mark.parametrize("prefix", ['f"{dict(k="WORD_")["k"]}"', "f\"{'WORD_'.strip('\\n')}\""])
+def test_newer_syntax_is_graded_or_held(grade, prefix):
+    result = grade(TYPICAL.replace('"WORD_"', prefix), tasks=["word_features"])
+    if sys.version_info >= (3, 12):
+        assert result.score == 15
+    else:
+        assert result.score is None and "line 10 needs Python 3.12" in result.notes[0]

@@ -5,29 +5,23 @@ import socket
 import msgspec
 import pytest
 
-from misbehaving import BODIES, with_body
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.reading.files import Submission
+from bayeslab.sandbox.workers import Workers
+from misbehaving import BODIES, doing, with_body
 from support import (
     BAYESLAB,
-    CREATE_VOCAB,
     ROOT,
     TYPICAL,
     WITHOUT_LANDLOCK,
     bayeslab,
     checks,
     confined,
-    lost,
     run,
     write,
 )
 
 pytestmark = confined
-
-
-def doing(statements):
-    """A right submission whose create_vocab first does something else."""
-    return with_body(f"{statements}\nreturn right(examples)") + CREATE_VOCAB.replace(
-        "create_vocab", "right"
-    )
 
 
 @pytest.mark.parametrize("name", BODIES)
@@ -139,17 +133,22 @@ def create_vocab(examples):
 
 
 def test_nothing_reaches_the_next_submission(grade):
-    grade(doing("import builtins, numpy; builtins.left = numpy.left = 1; open('left', 'w')"))
-    looks = (
-        "import builtins, numpy\nassert 'left' not in [*dir(builtins), *dir(numpy), *os.listdir()]"
-    )
-    assert grade(doing(looks)).score == 100
+    look = "import builtins, numpy\nplaces = dir(builtins), dir(numpy), os.listdir()\n"
+    look += "raise KeyError(['left' in place for place in places])"
+    leave = "import builtins, numpy\nbuiltins.left = numpy.left = open('left', 'w')\n"
+    for source, found in ((leave + look, True), (look, False)):
+        result = grade(with_body(source), tasks=["create_vocab"], repair=False)
+        assert f"KeyError: {[found] * 3}" in checks(result, "create_vocab")[0].message
 
 
-def test_chance_does_not_move_a_grade(grade):
-    source = doing("import random\nassert random.random() < 0.9 and hash('x') % 2 < 2")
-    first = grade(source)
-    assert lost(first) and first == grade(source)
+def test_chance_does_not_move_a_grade(grade, small_kit):
+    """Python salts its hashes anew in each process, so the second run has a server of its own."""
+    draws = "import random, numpy\nraise KeyError(random.random(), numpy.random.rand(), hash('x'))"
+    first = grade(with_body(draws), tasks=["create_vocab"], repair=False)
+    with Workers(Kit.open(small_kit)) as workers:
+        submission = Submission("hw", {"hw.py": with_body(draws).encode()})
+        assert first == workers.grade(submission, ["create_vocab"], repair=False)
+    assert "KeyError: (0." in checks(first, "create_vocab")[0].message
 
 
 def test_without_confinement_only_the_kits_own_files_are_graded(small_kit, tmp_path):
