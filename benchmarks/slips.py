@@ -42,7 +42,9 @@ def main(path: Path) -> None:
     for part, slips in by_part.items():
         rights = [trial["files"][slip["file"]] for slip in slips]
         sources = [r.replace(s["old"], s["new"]) for r, s in zip(rights, slips, strict=True)]
-        for slip, right, source, result in zip(slips, rights, sources, grade(part, sources), strict=True):
+        for slip, right, source, result in zip(
+            slips, rights, sources, grade(part, sources), strict=True
+        ):
             lost = [task.id for task in result.tasks if task.score < task.max_score]
             # A missing import has no line of its own, so the line that uses it counts.
             is_located = any(

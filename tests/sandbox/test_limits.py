@@ -50,9 +50,7 @@ def test_a_refusal_tells_the_student_nothing_of_hidden_input(grade):
         (doing("from bayeslab.corpora import load; load('masc_spam')"), True),
         ("from bayeslab.corpora import load\nALL = load('masc_spam')\n" + doing("ALL[0]"), True),
         (
-            doing(
-                "import gzip\ngzip.open(os.environ['BAYESLAB_KIT'] + '/datasets/masc_spam.jsonl.gz')"
-            ),
+            doing("open(os.environ['BAYESLAB_KIT'] + '/datasets/masc_spam.jsonl.gz')"),
             True,
         ),
         (doing("1 / 0") + "\nfrom bayeslab.corpora import load\nload('masc_spam')", False),
@@ -77,7 +75,8 @@ def test_a_whole_submission_has_a_limit(own_kit, tmp_path):
 
 
 def test_folders_of_any_depth_are_cleared_away(small_kit, tmp_path):
-    deep = "top = os.getcwd()\nif not os.path.exists('d'):\n    for _ in range(1500): os.mkdir('d'); os.chdir('d')\nos.chdir(top)"
+    deep = "top = os.getcwd()\nfor _ in range(1500 * (not os.path.exists('d'))):\n"
+    deep += "    os.mkdir('d'); os.chdir('d')\nos.chdir(top)"
     write(tmp_path, {"hw.py": doing(deep), "tmp/keep": ""})
     done = bayeslab(
         "grade", tmp_path / "hw.py", "--kit", small_kit, env={"TMPDIR": str(tmp_path / "tmp")}

@@ -6,6 +6,7 @@ from contextlib import closing
 from bayeslab.engine import notes
 from bayeslab.engine.checking.checker import Checker, CodeUnderTest
 from bayeslab.engine.checking.mistakes import behaves_like
+from bayeslab.engine.checking.suite import CheckFunction
 from bayeslab.engine.checking.written_answers import collect_answers
 from bayeslab.engine.errors import GraderError
 from bayeslab.engine.kit import Kit
@@ -48,14 +49,10 @@ def _grade(
     account = Account(checker.launch, limits, limits.submission_seconds * len(kit.parts))
     code = read_code(submission, checker.starter())
 
-    counted = CodeUnderTest(checker, account, Reading(code))
-    result = marker(counted).mark(automatic)
-    whole = Reading(code, is_whole=True)
-    if _might_do_better(whole, counted):
-        second = CodeUnderTest(checker, account, whole)
-        other = marker(second).mark(automatic)
-        if (other.score or 0) > (result.score or 0):
-            counted, result = second, other
+    quick = CodeUnderTest(checker, account, Reading(code))
+    whole = CodeUnderTest(checker, account, Reading(code, is_whole=True))
+    with closing(quick), closing(whole):
+        counted, result = _better_reading(quick, whole, automatic, marker)
 
     lost_points = result.score != result.max_score
     if lost_points and not kit.released and (problem := remarks.newer_python(counted.reading)):
@@ -70,15 +67,37 @@ def _grade(
     return result
 
 
-def _might_do_better(whole: Reading, quick: CodeUnderTest) -> bool:
+def _better_reading(
+    quick: CodeUnderTest,
+    whole: CodeUnderTest,
+    tasks: list[str],
+    marker: Callable[[CodeUnderTest], Marker],
+) -> tuple[CodeUnderTest, Result]:
+    """The reading with the higher total counts, and on a tie the quick one."""
+    checks = [check for check in quick.checker.checks if check.task in tasks]
+    results: dict[CodeUnderTest, Result] = {}
+    # On the staff's side, marking a failure means a search for slips. Right work is spared it.
+    if not quick.checker.kit.released and not quick.passes(checks) and _differs(whole, quick):
+        results[whole] = marker(whole).mark(tasks)
+        if results[whole].score == results[whole].max_score:
+            return whole, results[whole]
+    results[quick] = marker(quick).mark(tasks)
+    if whole not in results and _differs(whole, quick):
+        results[whole] = marker(whole).mark(tasks)
+    return max(results.items(), key=lambda item: (item[1].score, item[0] is quick))
+
+
+def _differs(whole: CodeUnderTest, quick: CodeUnderTest) -> bool:
     """Whether the first failed check of some task goes otherwise under the whole reading."""
-    checker = quick.checker
-    failed = [c for c in checker.checks if c.id in quick.attempts and quick.attempts[c.id].failures]
-    if not failed or whole.statements == quick.reading.statements:
+    first_failures: dict[str, CheckFunction] = {}
+    for check in quick.checker.checks:
+        if check.id in quick.attempts and quick.attempts[check.id].failures:
+            first_failures.setdefault(check.task, check)
+    if not first_failures or whole.reading.statements == quick.reading.statements:
         return False
-    with closing(CodeUnderTest(checker, quick.account, whole)) as trial:
-        trial.history.hung |= quick.history.hung
-        for check in {check.task: check for check in reversed(failed)}.values():
-            if not behaves_like([quick.attempt(check).symptoms()], [trial.attempt(check)]):
-                return True
+    whole.history.hung |= quick.history.hung  # nobody waits for the same loop twice
+    for check in first_failures.values():
+        if not behaves_like([quick.attempt(check).symptoms()], [whole.attempt(check)]):
+            whole.history.hung.clear()
+            return True
     return False

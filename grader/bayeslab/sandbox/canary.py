@@ -46,9 +46,11 @@ def canary(needed, secrets):
 """
 # Landlock cannot allow a file on these, so all of it is unreadable.
 _FOREIGN_FILE_SYSTEMS = {
-    **dict.fromkeys(("9p", "drvfs", "v9fs"), "a Windows drive"),
-    **dict.fromkeys(
-        ("fakeowner", "fuse.grpcfuse", "virtiofs"), "a folder shared by Docker Desktop"
+    "a Windows drive: copy it to your Linux home": ("9p", "drvfs", "v9fs"),
+    "a Docker Desktop mount: mount the kit at /kit, and leave out --kit": (
+        "fakeowner",
+        "fuse.grpcfuse",
+        "virtiofs",
     ),
 }
 
@@ -76,6 +78,7 @@ def foreign_mount(paths: list[Path]) -> str | None:
     mounts = sorted(psutil.disk_partitions(all=True), key=lambda mount: -len(mount.mountpoint))
     for path in paths:
         own = next((mount for mount in mounts if path.is_relative_to(mount.mountpoint)), None)
-        if own and (kind := _FOREIGN_FILE_SYSTEMS.get(own.fstype)):
-            return f"{path} is on {kind}, where Landlock does not work: copy it to a Linux folder"
+        for advice, file_systems in _FOREIGN_FILE_SYSTEMS.items():
+            if own and own.fstype in file_systems:
+                return f"Landlock does not work for {path}, which is on {advice}"
     return None

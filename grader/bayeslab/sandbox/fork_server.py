@@ -44,7 +44,7 @@ def library_path() -> list[str]:
 def python_command(module: str) -> list[str]:
     """A command that calls a module's `main` with this package, whatever the working folder."""
     path = [str(PACKAGE.parent)] if str(PACKAGE.parent) not in library_path() else []
-    code = f"import sys; sys.path += {library_path() + path}; import {module} as m"
+    code = f"import sys; sys.path = {path} + sys.path + {library_path()}; import {module} as m"
     return [sys.executable, "-P", "-c", f"{code}; m.main(*sys.argv[1:])"]
 
 

@@ -19,7 +19,7 @@ _COLAB_LINE = re.compile(r"^# ([ \t]*%(?!%).*)", re.M)
 
 
 class Unreadable(Exception):
-    """A file that should hold code does not. The message says why."""
+    """A file that should hold code does not. The message goes after its name: "is empty"."""
 
 
 class Cell(NamedTuple):
@@ -35,14 +35,14 @@ def is_notebook(data: bytes) -> bool:
 
 def read_cells(path: str, data: bytes) -> list[Cell]:
     if not data.strip():
-        raise Unreadable(f"{path} is empty.")
+        raise Unreadable("is empty")
     if data.startswith(b"%PDF"):
-        raise Unreadable(f"{path} is a PDF, which cannot be run.")
+        raise Unreadable("is a PDF, which cannot be run")
     declared = _CODING_LINE.match(data)
     text = decode(data, declared and declared[1].decode())
     cells = _notebook_cells(path, text) if is_notebook(data) else [Cell(path, text)]
     if sum(len(cell.source) for cell in cells if cell.is_code) > MAX_CODE_MEGABYTES * 2**20:
-        raise Unreadable(f"{path} holds more than the limit of {MAX_CODE_MEGABYTES} MB of code.")
+        raise Unreadable(f"holds more than the limit of {MAX_CODE_MEGABYTES} MB of code")
     return [cell._replace(source=re.sub(r"\r+\n?", "\n", cell.source)) for cell in cells]
 
 
@@ -64,7 +64,7 @@ def _notebook_cells(path: str, text: str) -> list[Cell]:
         ]
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         reason = f"not a whole notebook: it is truncated or damaged ({error})"
-        raise Unreadable(f"{path} is {reason}.") from None
+        raise Unreadable(f"is {reason}") from None
 
 
 def written_files(cells: Iterable[Cell]) -> dict[str, bytes]:

@@ -101,7 +101,7 @@ def _add_module(code: Code, path: str, data: bytes) -> list[Cell]:
             cells = [misplaced.get(cell.origin, cell) for cell in module.cells]
             module = parse_module(path, cells, code.starter)
     except Unreadable as error:
-        code.alerts += [] if path.endswith("__init__.py") else [str(error)]
+        code.alerts += [] if path.endswith("__init__.py") else [f"{path} {error}."]
         return []
     if not module.cells:
         return []

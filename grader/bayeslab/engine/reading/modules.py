@@ -10,7 +10,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from bayeslab.engine.reading.cells import Cell
 from bayeslab.engine.reading.names import ANY_NAME, Names, names_in
@@ -18,6 +19,8 @@ from bayeslab.engine.reading.progress import Progress, progress
 from bayeslab.engine.reading.starter import Starter
 from bayeslab.engine.reading.syntax import Broken, parse_cell
 from bayeslab.engine.reading.written import with_latex_kept
+
+_REMEMBERED_CHARACTERS = 10_000
 
 
 class Role(IntEnum):
@@ -120,6 +123,13 @@ class Module:
         return index
 
 
+class _Piece(NamedTuple):
+    node: ast.stmt
+    main_test: ast.expr | None  # `__name__ == "__main__"`, if it stands under that
+    names: Names
+    text: str
+
+
 def parse_module(path: str, cells: list[Cell], starter: Starter) -> Module:
     module = Module(path, cells)
     # Otherwise hints stay text, so that `List[str]` without its import costs nothing.
@@ -127,12 +137,12 @@ def parse_module(path: str, cells: list[Cell], starter: Starter) -> Module:
     evaluate_hints &= not any("__future__ import annotations" in c.source for c in cells)
     own_names: set[str] = set()
     for cell in (cell for cell in cells if cell.is_code):
-        parsed = parse_cell(cell.origin, with_latex_kept(cell.source, starter.written))
-        module.broken += [(cell, broken) for broken in parsed.broken]
-        lines = cell.source.split("\n")
-        for node, in_main_block in _separately(parsed.statements):
-            names = names_in([node])
-            is_given = starter.holds("\n".join(lines[node.lineno - 1 : node.end_lineno]))
+        is_short = len(cell.source) < _REMEMBERED_CHARACTERS
+        read = _read_cell if is_short else _read_cell.__wrapped__
+        pieces, broken = read(with_latex_kept(cell.source, starter.written))
+        module.broken += [(cell, each) for each in broken]
+        for node, in_main_block, names, text in pieces:
+            is_given = starter.holds(text)
             if progress(node) is Progress.BROKEN:
                 role = Role.BROKEN
             elif is_given:  # its `import tokenize` must not replace the student's own `tokenize`
@@ -153,6 +163,17 @@ def parse_module(path: str, cells: list[Cell], starter: Starter) -> Module:
             )
     _mark_experiments(module.statements, starter.names)
     return module
+
+
+# A class's notebooks share most of their cells, and so do the edits in a search for a slip.
+@lru_cache(maxsize=200)
+def _read_cell(source: str) -> tuple[list[_Piece], list[Broken]]:
+    parsed, lines = parse_cell(source), source.split("\n")
+    pieces = [
+        _Piece(node, test, names_in([node]), "\n".join(lines[node.lineno - 1 : node.end_lineno]))
+        for node, test in _separately(parsed.statements)
+    ]
+    return pieces, parsed.broken
 
 
 def _separately(

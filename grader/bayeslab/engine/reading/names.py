@@ -31,7 +31,8 @@ def names_in(nodes: Iterable[ast.AST]) -> Names:
     """The names of the scope that these nodes stand in."""
     names, pending = Names(), list(nodes)
     while pending:
-        pending += _note(pending.pop(), names)
+        if (node := pending.pop())._fields:  # operators and the like have none
+            pending += _note(node, names)
     return names
 
 

@@ -52,8 +52,8 @@ class Parsed(NamedTuple):
     broken: list[Broken]
 
 
-def parse_cell(origin: str, source: str) -> Parsed:
-    parser = _Parser(origin)
+def parse_cell(source: str) -> Parsed:
+    parser = _Parser()
     return Parsed(parser.parse(before_colab_export(source), 0), parser.broken)
 
 
@@ -79,8 +79,7 @@ def _parse(source: str, lines_above: int) -> list[ast.stmt]:
 
 
 class _Parser:
-    def __init__(self, origin: str) -> None:
-        self.origin = origin
+    def __init__(self) -> None:
         self.broken: list[Broken] = []
         self.reparsed = 0
 
@@ -109,7 +108,7 @@ class _Parser:
             source = "\n".join(lines[starts[first] : starts[max(last, first + 1)]])
             self.reparsed += len(source) + starts[first] + 1000
             if self.reparsed > MAX_REPARSED_CHARACTERS:
-                raise Unreadable(f"{self.origin} has too many syntax errors to be Python.")
+                raise Unreadable("has too many syntax errors to be Python")
             if last <= first:
                 yield from self._salvage(source, lines_above + starts[first])
                 first, last = first + 1, len(starts) - 1

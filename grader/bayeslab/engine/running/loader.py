@@ -127,10 +127,9 @@ class SubmissionLoader(MetaPathFinder, Loader):
         self.modules[path] = module
         namespace = vars(module)
         shell = Shell(partial(self._run_magic, module), self._refuse_shell)
-        extras: Namespace = {SHELL: shell, "display": print}
+        namespace.update({SHELL: shell, "display": print, "__file__": str(self.folder / path)})
         if path in self.program.notebooks:
-            extras["get_ipython"] = lambda: shell
-        namespace.update(__file__=str(self.folder / path), __builtins__=vars(builtins) | extras)
+            namespace["get_ipython"] = lambda: shell
         guard = _NameGuard(namespace, self.program.protected[path])
         importer = self._statement
         self._run_steps([s for s in self.program.steps[path] if s.where not in self.skip], guard)

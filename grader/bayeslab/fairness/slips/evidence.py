@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -25,6 +25,7 @@ class Evidence:
     skipped: dict[str, str]  # top-level statements that failed, and why
     lines: set[Place]  # that ran during the check
     last_lines: set[Place]  # that ran during the call that failed
+    kinds: dict[str, str]  # of the values that variables held
     attributes: list[str]  # of an object that lacked the attribute asked of it
 
     @cached_property
@@ -37,7 +38,11 @@ class Evidence:
     def raised_at(self) -> set[Place]:
         own = {statement.where: statement for statement in self.statements}
         places = {(own[at].origin, own[at].node.lineno) for at in self.skipped if at in own}
-        return places | ({self.failure.place} if self.failure.place else set())
+        if self.failure.place:
+            origin, line = self.failure.place
+            is_own_raise = ": raise " in self.failure.facts.get("raised at", "")
+            places.add((origin, line - 1 if is_own_raise else line))  # then its `if` is suspect
+        return places
 
     @cached_property
     def error_words(self) -> set[str]:
@@ -54,6 +59,36 @@ class Evidence:
     def solution_lines(self) -> list[list[str]]:
         """The tokens of each line of the solution, without its docstrings."""
         return [tokens(line) for line in _without_docstrings(self.solution).split("\n")]
+
+    @cached_property
+    def known_tokens(self) -> list[str]:
+        """Those of the student's code and of the solution."""
+        return sorted(
+            {*self.own_tokens, *(token for line in self.solution_lines for token in line)}
+        )
+
+    @cached_property
+    def options(self) -> dict[str, list[tuple[str, str]]]:
+        """By a function's name, its optional parameters, each with a value given in some call."""
+        found: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        for top in [*self.solution, *(statement.node for statement in self.statements)]:
+            for node in ast.walk(top):
+                match node:
+                    case ast.Call(ast.Name(name) | ast.Attribute(attr=name), _, keywords):
+                        found[name] += [(k.arg, ast.unparse(k.value)) for k in keywords if k.arg]
+                    case ast.FunctionDef(name, ast.arguments(args=all_, defaults=[_, *_] as given)):
+                        found[name] += [(optional.arg, "") for optional in all_[-len(given) :]]
+        return found
+
+    @property
+    def crashed(self) -> bool:
+        """Whether the code raised or returned the wrong sort of thing, and not a wrong value."""
+        failure = self.failure
+        return (
+            failure.status == "error"
+            or "None" in (failure.facts.get("got"), failure.facts.get("returned"))
+            or "shape" in failure.headline
+        )
 
     @cached_property
     def own_tokens(self) -> Counter[str]:

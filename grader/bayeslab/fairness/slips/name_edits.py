@@ -10,7 +10,7 @@ from difflib import SequenceMatcher, get_close_matches
 
 from bayeslab.fairness.slips.edit import Edit
 from bayeslab.fairness.slips.evidence import Evidence
-from bayeslab.fairness.slips.sites import Node, Scope, scopes, suspect_scopes
+from bayeslab.fairness.slips.scopes import Node, Scope, scopes
 
 _CONFUSED = [
     set(words.split())
@@ -24,7 +24,7 @@ _CONFUSED = [
         "append extend add update",
         "log log2 log10 log1p exp",
         "lower upper",
-        "strip lstrip rstrip",
+        "strip lstrip rstrip removeprefix removesuffix",
         "startswith endswith",
         "list set tuple",
         "int float",
@@ -34,6 +34,7 @@ _CONFUSED = [
         "transform fit_transform",
     )
 ]
+_TYPES = {"list": list, "dict": dict, "set": set, "str": str}
 _USUAL_IMPORTS = [
     "import numpy as np",
     "import numpy",
@@ -49,21 +50,13 @@ _USUAL_IMPORTS = [
 ]
 
 
-def edits(evidence: Evidence) -> Iterator[Edit]:
-    yield from misspelt_definitions(evidence)
-    in_solution = {t for line in evidence.solution_lines for t in line if t.isidentifier()}
-    known = {*in_solution, *filter(str.isidentifier, evidence.own_tokens), *evidence.attributes}
-    for scope in suspect_scopes(evidence):
-        for node, parent in scope.nodes():
-            for start, word in _words_of(scope, node):
-                # A name that the code uses often, and that no error quotes, is spelt right.
-                is_odd = word in evidence.error_words or evidence.own_tokens[word] == 1
-                yield from _respellings(
-                    scope, start, word, known if is_odd else in_solution, is_odd
-                )
-            yield from _other_variables(scope, node, parent)
-            if isinstance(node, ast.Name) and node.id in evidence.error_words:
-                yield from _missing_bindings(evidence, scope, node)
+def edits(scope: Scope, node: Node, parent: ast.AST) -> Iterator[Edit]:
+    for start, word in _words_of(scope, node):
+        if scope.source[start : start + len(word)] == word:  # in a magic, the places are off
+            yield from _respellings(scope, node, start, word)
+    yield from _other_variables(scope, node, parent)
+    if isinstance(node, ast.Name) and node.id in scope.evidence.error_words:
+        yield from _missing_bindings(scope.evidence, scope, node)
 
 
 def misspelt_definitions(evidence: Evidence) -> Iterator[Edit]:
@@ -97,24 +90,22 @@ def _words_of(scope: Scope, node: Node) -> Iterator[tuple[int, str]]:
                 yield scope.start(node) + match.start(), match[0]
 
 
-def _respellings(
-    scope: Scope, start: int, word: str, known: set[str], is_odd: bool
-) -> Iterator[Edit]:
-    end = start + len(word)
-    if scope.source[start:end] != word:  # in a magic or an f-string, the tree's places are off
-        return
-    if is_odd:
-        known = known | vars(builtins).keys()
-    if is_odd or word not in scope.variables:
+def _respellings(scope: Scope, node: Node, start: int, word: str) -> Iterator[Edit]:
+    evidence, end = scope.evidence, start + len(word)
+    # A name that the code uses often, and that no error quotes, is spelt as it was meant.
+    if word in evidence.error_words or evidence.own_tokens[word] == 1:
+        known = (*evidence.known_tokens, *evidence.attributes, *vars(builtins))
         for meant, likeness in _near(word, known, cutoff=0.72):
-            yield scope.edit(
-                start, end, meant, "a misspelt name", (3 if is_odd else 1) * likeness**4
-            )
+            yield scope.edit(start, end, meant, "a misspelt name", 3 * likeness**4)
+    if isinstance(node, ast.Attribute) and scope.text(node.value) != "self":
+        in_solution = {token for line in evidence.solution_lines for token in line}
+        if word not in in_solution:  # a library's method that is nearly the right one
+            for other, likeness in _near(word, in_solution, cutoff=0.55):
+                yield scope.edit(start, end, other, "a wrong function", 2 * likeness**2)
+    owner = _TYPES.get(scope.kind_of(node.value)) if isinstance(node, ast.Attribute) else None
     for other in sorted({other for group in _CONFUSED if word in group for other in group}):
-        yield scope.edit(start, end, other, "a wrong function", 1)
-    if is_odd and scope.source[start - 1] == "." and word not in scope.variables:
-        for other, likeness in _near(word, known, cutoff=0.4):
-            yield scope.edit(start, end, other, "a wrong function", likeness)
+        if owner is None or hasattr(owner, other):
+            yield scope.edit(start, end, other, "a wrong function", 0.8)
 
 
 def _other_variables(scope: Scope, node: Node, parent: ast.AST) -> Iterator[Edit]:
@@ -127,17 +118,27 @@ def _other_variables(scope: Scope, node: Node, parent: ast.AST) -> Iterator[Edit
     ]
     if f"self.{name}" in scope.variables or name in members:
         yield scope.replace(
-            node, f"self.{name}", "a missing self", 1 if name in scope.variables else 3
+            node, f"self.{name}", "a missing self", 0.3 if name in scope.variables else 3
         )
     elif scope.owner and isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
         yield scope.replace(node, f"self.{name}", "a missing self", 0.2)
     if name.startswith("self.") and (name not in scope.variables and name[5:] not in members):
         yield scope.replace(node, name[5:], "a stray self", 1)
     if name in scope.variables and not is_called:
-        weight = 0.5 if isinstance(node.ctx, ast.Load) else 0.1
+        weight = 0.7 if isinstance(node.ctx, ast.Load) else 0.1
         for other in scope.variables:
+            kinds = {scope.kind_of(name), scope.kind_of(other)}
+            fit = (
+                0.4
+                if "" in kinds
+                else 1
+                if len(kinds) == 1
+                else 0.3
+                if scope.evidence.crashed
+                else 0.1
+            )
             likeness = SequenceMatcher(None, name, other).ratio()
-            yield scope.replace(node, other, "a wrong variable", weight * (0.4 + likeness))
+            yield scope.replace(node, other, "a wrong variable", weight * fit * (0.7 + likeness))
 
 
 def _missing_bindings(evidence: Evidence, scope: Scope, node: ast.Name) -> Iterator[Edit]:
@@ -166,7 +167,7 @@ def _near(word: str, known: Iterable[str], cutoff: float) -> Iterator[tuple[str,
     def bare(text: str) -> str:
         return text.lower().replace("_", "")
 
-    others = [other for other in sorted(known) if other != word]
+    others = [other for other in sorted(set(known)) if other != word and other.isidentifier()]
     for near in get_close_matches(bare(word), {bare(other) for other in others}, 4, cutoff):
         likeness = SequenceMatcher(None, bare(word), near).ratio()
         yield from ((other, likeness) for other in others if bare(other) == near)

@@ -1,33 +1,44 @@
 """Putting the possible edits in order, since only a few hundred can be tried."""
 
 import ast
-import keyword
+import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import islice
 
-from bayeslab.fairness.slips import name_edits, syntax_edits, tree_edits
+from bayeslab.fairness.slips import expression_edits, line_edits, name_edits, syntax_edits
 from bayeslab.fairness.slips.edit import Edit
 from bayeslab.fairness.slips.evidence import Evidence, tokens
+from bayeslab.fairness.slips.scopes import scopes, suspect_scopes
 
 MAX_EDITS = 20_000
+MAX_RANKED = 600
+# These seldom give a wrong value: they crash.
+_CRASHING_KINDS = {"a misspelt name", "a forgotten ()", "the wrong brackets", "a missing return"}
 
 
 def likeliest_edits(evidence: Evidence) -> Iterator[Edit]:
     """In the same order for the same code, and each text once."""
-    edits = list(syntax_edits.edits(evidence))
-    if evidence.failure.status == "unwritten":  # the code may be there under another name
-        edits += chain(
-            name_edits.misspelt_definitions(evidence), tree_edits.leftover_stubs(evidence)
-        )
-    elif not (edits and "SyntaxError" in evidence.failure.headline):
-        found = chain(name_edits.edits(evidence), tree_edits.edits(evidence))
-        edits += (edit for edit, _ in zip(found, range(MAX_EDITS), strict=False))
     scorer = _Scorer(evidence)
+    edits = [edit for edit in islice(_edits(evidence), MAX_EDITS) if edit.old != edit.new]
+    edits = sorted(edits, key=scorer.rough_score, reverse=True)[:MAX_RANKED]
     seen = set()
     for edit in sorted(edits, key=scorer.score, reverse=True):
-        if edit.old != edit.new and (text := (edit.origin, edit.edited)) not in seen:
+        if (text := (edit.origin, edit.edited)) not in seen:
             seen.add(text)
             yield edit
+
+
+def _edits(evidence: Evidence) -> Iterator[Edit]:
+    yield from (in_syntax := list(syntax_edits.edits(evidence)))
+    yield from name_edits.misspelt_definitions(evidence)
+    if evidence.failure.status == "unwritten":
+        for scope in scopes(evidence, evidence.statements):
+            yield from line_edits.leftover_stubs(scope)
+    elif not (in_syntax and "SyntaxError" in evidence.failure.headline):
+        for scope in suspect_scopes(evidence):
+            for node, parent in scope.nodes:
+                for source in (name_edits, expression_edits, line_edits):
+                    yield from source.edits(scope, node, parent)
 
 
 class _Scorer:
@@ -43,8 +54,18 @@ class _Scorer:
         self.in_solution = {run for line in evidence.solution_lines for run in self._runs(line)}
         self.proven = [s for s in evidence.statements if s.names.binds & evidence.proven_names]
 
+    def rough_score(self, edit: Edit) -> float:
+        is_unlikely = (
+            edit.kind in _CRASHING_KINDS
+            and self.evidence.failure.status == "failed"
+            and not self.evidence.crashed
+        )
+        return (
+            edit.weight * (0.1 if is_unlikely else 1) * self._by_place(edit) * self._by_names(edit)
+        )
+
     def score(self, edit: Edit) -> float:
-        return edit.weight * self._by_place(edit) * self._by_names(edit) * self._by_solution(edit)
+        return self.rough_score(edit) * self._by_solution(edit)
 
     def _by_place(self, edit: Edit) -> float:
         place = edit.origin, edit.line
@@ -52,7 +73,9 @@ class _Scorer:
             return 4
         if any(map(edit.is_in, self.proven)):
             return 0.05
-        return 1.5 if place in self.evidence.last_lines else 1
+        if place in self.evidence.last_lines:
+            return 1.5
+        return 1
 
     def _by_names(self, edit: Edit) -> float:
         """A name that an error quotes is suspect, and so is one that occurs only once."""
@@ -84,4 +107,4 @@ class _Scorer:
 
 
 def _words(text: str) -> set[str]:
-    return {word for word in tokens(text) if word.isidentifier() and not keyword.iskeyword(word)}
+    return set(re.findall(r"\w+", text))

@@ -5,7 +5,7 @@ stop at their first failure. One that gets through is confirmed in fresh process
 """
 
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -26,9 +26,9 @@ from bayeslab.fairness.stand_in_proxy import StandIn
 from bayeslab.fairness.stand_ins import WithStandIns
 
 # Effort is counted, never timed, so that a busy machine finds the same slips. A unit is about 1 ms.
-EFFORT_PER_PART = 1200
-LEAST_EFFORT = 120  # for a task whose turn comes when the rest is spent
-_EFFORT_PER_EDIT, _EFFORT_PER_CALL, _EFFORT_PER_LINE = 2.0, 0.6, 0.0005
+EFFORT_PER_PART = 900
+LEAST_EFFORT = 80  # for a task whose turn comes when the rest is spent
+_EFFORT_PER_EDIT, _EFFORT_PER_CALL, _EFFORT_PER_LINE = 3.0, 0.8, 0.0005
 _EFFORT_PER_PROCESS = 200  # that was stopped, or that confirmed nothing
 
 _LINES_BEFORE_A_HANG = 20_000  # in one call, unless the code as handed in ran more
@@ -41,14 +41,17 @@ class _Trace:
     line_limit: int = 10 * _LINES_BEFORE_A_HANG
     most_lines: int = 0  # in one call
     lines: list[set[tuple[str, int]]] = field(default_factory=list)  # of each call
+    kinds: dict[str, str] = field(default_factory=dict)
     attributes: list[str] = field(default_factory=list)
+    in_detail: bool = True
 
     def add(self, *report: Any) -> None:
-        shape = tuple[int, list[tuple[str, int]], list[str]]
-        count, lines, self.attributes = msgspec.convert(report, shape)
+        shape = tuple[int, list[tuple[str, int]], dict[str, str], list[str]]
+        count, lines, kinds, self.attributes = msgspec.convert(report, shape)
         self.effort += max(count, 0) * _EFFORT_PER_LINE
         self.most_lines = max(self.most_lines, count)
         self.lines.append(set(lines))
+        self.kinds |= kinds
 
 
 class _TracedSession(Session):
@@ -58,7 +61,11 @@ class _TracedSession(Session):
         self.trace.effort += _EFFORT_PER_CALL
         self.history.hung.clear()  # another edit's hang says nothing of this one
         try:
-            return super().ask(label, tracing.traced, (function, argument, self.trace.line_limit))
+            return super().ask(
+                label,
+                tracing.traced,
+                (function, argument, self.trace.line_limit, self.trace.in_detail),
+            )
         except Stopped:
             self.trace.effort += _EFFORT_PER_PROCESS
             raise
@@ -99,31 +106,22 @@ class SlipSearch:
     ) -> tuple[Edit, CodeUnderTest] | None:
         """The edit, and the code with that edit made. `failed` are checks of one task."""
         task, part = failed[0].task, failed[0].part
-        checks = code.checker.checks_of(task)
-        quick = [c for c in dict.fromkeys([*failed, *checks]) if not c.slow]
+        quick = [c for c in dict.fromkeys([*failed, *code.checker.checks_of(task)]) if not c.slow]
         if not quick or quick[0] not in failed or not code.reading.code.modules:
             return None
         allowed = max(self.effort_left[part], LEAST_EFFORT)
+        account = code.account
+        refusals, stopped = list(account.refusals), dict(account.stopped)
         with closing(_Screen(code, code.reading, part, stand_ins)) as screen:
             trace = screen.trace = _Trace()
-            evidence = self._evidence(screen, code, quick[0], passed_tasks)
-            try:
-                for edit in likeliest_edits(evidence):
-                    if trace.effort > allowed or code.account.seconds_left <= 0:
-                        break
-                    trace.effort += _EFFORT_PER_EDIT
-                    if not (reading := _edited(code.reading, edit)):
-                        continue
-                    screen.replace(reading)
-                    if screen.passes(quick):
-                        repaired = WithStandIns(code, reading, part, stand_ins)
-                        if repaired.passes(checks):
-                            return edit, repaired
-                        repaired.close()
-                        trace.effort += _EFFORT_PER_PROCESS
-            finally:
-                self.effort_left[part] -= trace.effort
-        return None
+            edits = likeliest_edits(self._evidence(screen, code, quick[0], passed_tasks))
+            found = None
+            while not found and trace.effort < allowed and (edit := next(edits, None)):
+                found = _try(edit, code, screen, quick)
+                # What an edit made the code do is not the student's doing.
+                account.refusals, account.stopped = list(refusals), dict(stopped)
+        self.effort_left[part] -= trace.effort
+        return found
 
     def _evidence(
         self, screen: _Screen, code: CodeUnderTest, check: CheckFunction, passed_tasks: list[str]
@@ -131,6 +129,7 @@ class SlipSearch:
         """Run the first failed check once more, to see which lines it runs."""
         trace = screen.trace
         screen.attempt(check)
+        trace.in_detail = False
         did_hang = trace.most_lines > trace.line_limit
         trace.line_limit = max(_LINES_BEFORE_A_HANG, 0 if did_hang else 5 * trace.most_lines)
         return Evidence(
@@ -146,11 +145,25 @@ class SlipSearch:
             skipped=code.history.skipped,
             lines=set().union(*trace.lines),
             last_lines=next(filter(None, reversed(trace.lines)), set()),
+            kinds=dict(trace.kinds),
             attributes=[name for name in trace.attributes if name.isidentifier()],
         )
 
 
-def _edited(reading: Reading, edit: Edit) -> Reading | None:
-    with suppress(Unreadable, RecursionError):
-        return Reading(reading.code.edited(edit.path, edit.origin, edit.edited), reading.is_whole)
+def _try(
+    edit: Edit, code: CodeUnderTest, screen: _Screen, quick: list[CheckFunction]
+) -> tuple[Edit, CodeUnderTest] | None:
+    screen.trace.effort += _EFFORT_PER_EDIT
+    try:
+        edited = code.reading.code.edited(edit.path, edit.origin, edit.edited)
+    except (Unreadable, RecursionError):
+        return None
+    screen.replace(Reading(edited, code.reading.is_whole))
+    if not screen.passes(quick):
+        return None
+    repaired = WithStandIns(code, screen.reading, screen.part, screen.stand_ins)
+    if repaired.passes(code.checker.checks_of(quick[0].task)):
+        return edit, repaired
+    repaired.close()
+    screen.trace.effort += _EFFORT_PER_PROCESS
     return None

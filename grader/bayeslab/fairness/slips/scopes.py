@@ -17,22 +17,22 @@ Node = ast.expr | ast.stmt | ast.keyword | ast.arg | ast.alias
 class Scope:
     """A function of the student's, or a top-level statement that is none."""
 
+    evidence: Evidence
     statement: Statement
     source: str  # of its cell
     node: ast.stmt
     owner: ast.ClassDef | None = None
 
-    def nodes(self) -> Iterator[tuple[Node, ast.AST]]:
+    @cached_property
+    def nodes(self) -> list[tuple[Node, ast.AST]]:
         """Each node with its parent. Type hints and docstrings cannot hold a slip."""
-        pending: list[tuple[ast.AST, ast.AST]] = [(self.node, self.node)]
-        while pending:
-            node, parent = pending.pop(0)
-            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-                continue
-            if isinstance(node, Node):
-                yield node, parent
+        found: list[tuple[ast.AST, ast.AST]] = [(self.node, self.node)]
+        for node, _ in found:
             hints = getattr(node, "annotation", None), getattr(node, "returns", None)
-            pending += [(child, node) for child in ast.iter_child_nodes(node) if child not in hints]
+            for child in ast.iter_child_nodes(node):
+                is_text = isinstance(child, ast.Expr) and isinstance(child.value, ast.Constant)
+                found += [] if is_text or child in hints else [(child, node)]
+        return [(node, parent) for node, parent in found if isinstance(node, Node)]
 
     @cached_property
     def parameters(self) -> list[str]:
@@ -44,7 +44,7 @@ class Scope:
         """Its parameters and its local names, and its class's attributes as `self.name`."""
         found = [
             node.arg if isinstance(node, ast.arg) else node.id
-            for node, _ in self.nodes()
+            for node, _ in self.nodes
             if isinstance(node, ast.arg)
             or (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
         ]
@@ -53,6 +53,17 @@ class Scope:
                 case ast.Attribute(ast.Name("self"), name, ast.Store()):
                     found.append(f"self.{name}")
         return [name for name in dict.fromkeys(found) if name != "self"]
+
+    def kind_of(self, value: ast.expr | str) -> str:
+        """Such as "number" or "dict", if the value is a variable that was seen at run time."""
+        text = value if isinstance(value, str) else self.text(value)
+        if text.startswith("len("):
+            return "number"
+        function = "" if "." in text else getattr(self.node, "name", "")
+        return self.evidence.kinds.get(f"{function} {text}", "")
+
+    def margin(self, node: ast.stmt) -> str:
+        return self.source[self.start(node) - node.col_offset : self.start(node)]
 
     def start(self, node: Node) -> int:
         return self._offset(node.lineno, node.col_offset)
@@ -83,9 +94,9 @@ def scopes(evidence: Evidence, statements: list[Statement]) -> Iterator[Scope]:
     for statement in statements:
         source, node = sources[statement.origin], statement.node
         if isinstance(node, ast.ClassDef):
-            yield from (Scope(statement, source, member, node) for member in node.body)
+            yield from (Scope(evidence, statement, source, member, node) for member in node.body)
         else:
-            yield Scope(statement, source, node)
+            yield Scope(evidence, statement, source, node)
 
 
 def suspect_scopes(evidence: Evidence) -> Iterator[Scope]:
@@ -97,6 +108,7 @@ def suspect_scopes(evidence: Evidence) -> Iterator[Scope]:
             not isinstance(node, ast.FunctionDef)
             or any((origin, line) in evidence.lines for line in lines)
             or f"{node.name}()" in evidence.failure.headline
+            or ("method" in evidence.error_words and scope.owner)  # it was never called
         ):
             yield scope
 
