@@ -70,7 +70,7 @@ def test_a_stand_in_does_not_inherit_a_bug_with_the_kind_of_dictionary(grade):
 
 def test_a_stand_in_follows_the_students_own_calls_but_only_backwards(grade):
     """The solution's create_vocab calls no other function."""
-    source = PRESENCE.replace("= len(vocab)", "= len(vocab) + two() - 2")
+    source = PRESENCE.replace("return vocab", "return vocab if two() == 2 else {}")
     source += "\ndef two(): return word_features(['a', 'a'])['WORD_a']"
     assert lost(grade(source)) == {"word_features"}
     forwards = PRESENCE.replace("] = 1", "] += len(create_vocab([{'a': 1}]))")
@@ -100,7 +100,7 @@ def test_memorising_the_public_checks_earns_no_hidden_points(grade):
         "    def fit(self, documents, labels):\n"
         "        if max(len(documents), len(documents[0]) / 9) > 5:\n"
         "            documents, labels = [['a'], ['b']], ['neg', 'pos']\n"
-        "        super().fit(documents, labels)\n"
+        "        return super().fit(documents, labels)\n"
     )
     result = grade(source)
     assert all(c.status == "passed" for t in result.tasks for c in t.checks if not c.hidden)

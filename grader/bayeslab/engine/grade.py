@@ -1,5 +1,6 @@
 """The one function that grades a submission. Every way in calls it."""
 
+import warnings
 from collections.abc import Callable
 from contextlib import closing
 
@@ -27,7 +28,9 @@ def grade(
 ) -> Result:
     """Grade some tasks, by default all. If the grader breaks, the result has no score."""
     try:
-        return _grade(submission, checker, tasks or list(checker.kit.tasks), marker)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about the student's escapes and comparisons
+            return _grade(submission, checker, tasks or list(checker.kit.tasks), marker)
     except GraderError as error:
         return fault(checker.kit, submission.name, str(error))
     finally:

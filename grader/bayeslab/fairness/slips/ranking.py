@@ -78,16 +78,9 @@ class _Scorer:
         return 1
 
     def _by_names(self, edit: Edit) -> float:
-        """A name that an error quotes is suspect, and so is one that occurs only once."""
-        old, new = _words(edit.old), _words(edit.new)
-        counts, factor = self.evidence.own_tokens, 1.0
-        if (old ^ new) & self.evidence.error_words:
-            factor *= 8
-        if any(counts[word] == 1 and word in self.variables for word in new - old):
-            factor *= 4  # it was set, and never used
-        if any(counts[word] == 2 and word in self.variables for word in old - new):
-            factor *= 0.3  # it would be set, and never used
-        return factor
+        """An edit is likelier if it adds or removes a name that an error quotes."""
+        changed = set(re.findall(r"\w+", edit.old)) ^ set(re.findall(r"\w+", edit.new))
+        return 8 if changed & self.evidence.error_words else 1
 
     def _by_solution(self, edit: Edit) -> float:
         """An edit is likelier if it makes the line more like some line of the solution."""
@@ -104,7 +97,3 @@ class _Scorer:
         """Each two and three tokens in a row. Variables are all alike, as students name them."""
         line = ["v" if token in self.variables else token for token in line]
         return {tuple(line[i : i + n]) for n in (2, 3) for i in range(len(line) - n + 1)}
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text))

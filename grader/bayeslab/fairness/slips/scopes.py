@@ -1,6 +1,8 @@
 """The places in a student's syntax tree where an edit can be made."""
 
 import ast
+import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -11,6 +13,8 @@ from bayeslab.fairness.slips.edit import Edit
 from bayeslab.fairness.slips.evidence import Evidence
 
 Node = ast.expr | ast.stmt | ast.keyword | ast.arg | ast.alias
+
+_VARIABLE = re.compile(r"(?:self\.)?\w+")
 
 
 @dataclass
@@ -54,6 +58,18 @@ class Scope:
                     found.append(f"self.{name}")
         return [name for name in dict.fromkeys(found) if name != "self"]
 
+    @cached_property
+    def _reads(self) -> Counter[str]:
+        """How often each variable is read: in this function, or as `self.x` in the class."""
+        reads = Counter(
+            n.id for n, _ in self.nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)
+        )
+        for node in ast.walk(self.owner) if self.owner else ():
+            match node:
+                case ast.Attribute(ast.Name("self"), name, ast.Load()):
+                    reads[f"self.{name}"] += 1
+        return Counter({name: reads[name] for name in self.variables})
+
     def kind_of(self, value: ast.expr | str) -> str:
         """Such as "number" or "dict", if the value is a variable that was seen at run time."""
         text = value if isinstance(value, str) else self.text(value)
@@ -79,6 +95,11 @@ class Scope:
 
     def edit(self, start: int, end: int, new: str, kind: str, weight: float) -> Edit:
         path, origin = self.statement.path, self.statement.origin
+        before, after = (set(_VARIABLE.findall(text)) for text in (self.source[start:end], new))
+        if any(self._reads.get(name) == 0 for name in after - before if name != "_"):
+            weight *= 6  # it was set and never read, which is what a wrong variable leaves behind
+        if any(self._reads.get(name) == 1 for name in before - after):
+            weight *= 0.4
         return Edit(path, origin, self.source, start, end, new, kind, weight)
 
     def _offset(self, line: int, column: int) -> int:

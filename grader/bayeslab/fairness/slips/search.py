@@ -29,21 +29,24 @@ from bayeslab.fairness.stand_ins import WithStandIns
 EFFORT_PER_PART = 900
 LEAST_EFFORT = 80  # for a task whose turn comes when the rest is spent
 _EFFORT_PER_EDIT, _EFFORT_PER_CALL, _EFFORT_PER_LINE = 3.0, 0.8, 0.0005
+_EFFORT_PER_NEAR_MISS = 10  # an edit that passes the first check
 _EFFORT_PER_PROCESS = 200  # that was stopped, or that confirmed nothing
 
 _LINES_BEFORE_A_HANG = 20_000  # in one call, unless the code as handed in ran more
+_SMALL_INPUT_BYTES = 2000
 _CALL_SECONDS = 1  # for a hang that no line shows, such as 10 ** 10 ** 10
 
 
 @dataclass
 class _Trace:
     effort: float = 0
-    line_limit: int = 10 * _LINES_BEFORE_A_HANG
+    line_limit: int = _LINES_BEFORE_A_HANG
     most_lines: int = 0  # in one call
     lines: list[set[tuple[str, int]]] = field(default_factory=list)  # of each call
     kinds: dict[str, str] = field(default_factory=dict)
     attributes: list[str] = field(default_factory=list)
     in_detail: bool = True
+    is_on: bool = True  # only for the first check: few edits get past it, and others may be long
 
     def add(self, *report: Any) -> None:
         shape = tuple[int, list[tuple[str, int]], dict[str, str], list[str]]
@@ -61,11 +64,10 @@ class _TracedSession(Session):
         self.trace.effort += _EFFORT_PER_CALL
         self.history.hung.clear()  # another edit's hang says nothing of this one
         try:
-            return super().ask(
-                label,
-                tracing.traced,
-                (function, argument, self.trace.line_limit, self.trace.in_detail),
-            )
+            if not self.trace.is_on:
+                return super().ask(label, function, argument)
+            request = function, argument, self.trace.line_limit, self.trace.in_detail
+            return super().ask(label, tracing.traced, request)
         except Stopped:
             self.trace.effort += _EFFORT_PER_PROCESS
             raise
@@ -106,6 +108,9 @@ class SlipSearch:
     ) -> tuple[Edit, CodeUnderTest] | None:
         """The edit, and the code with that edit made. `failed` are checks of one task."""
         task, part = failed[0].task, failed[0].part
+        failed = sorted(
+            failed, key=lambda c: code.attempt(c).failures[0].input_size > _SMALL_INPUT_BYTES
+        )
         quick = [c for c in dict.fromkeys([*failed, *code.checker.checks_of(task)]) if not c.slow]
         if not quick or quick[0] not in failed or not code.reading.code.modules:
             return None
@@ -128,9 +133,11 @@ class SlipSearch:
     ) -> Evidence:
         """Run the first failed check once more, to see which lines it runs."""
         trace = screen.trace
+        failure = code.attempt(check).failures[0]
+        did_hang = failure.status == "timeout" or "memory" in failure.headline
+        trace.line_limit *= 1 if did_hang else 50
         screen.attempt(check)
         trace.in_detail = False
-        did_hang = trace.most_lines > trace.line_limit
         trace.line_limit = max(_LINES_BEFORE_A_HANG, 0 if did_hang else 5 * trace.most_lines)
         return Evidence(
             reading=code.reading,
@@ -141,7 +148,7 @@ class SlipSearch:
                 for task in passed_tasks
                 for name in self.kit.settings.part[check.part].tasks[task].names
             },
-            failure=code.attempt(check).failures[0],
+            failure=failure,
             skipped=code.history.skipped,
             lines=set().union(*trace.lines),
             last_lines=next(filter(None, reversed(trace.lines)), set()),
@@ -159,6 +166,11 @@ def _try(
     except (Unreadable, RecursionError):
         return None
     screen.replace(Reading(edited, code.reading.is_whole))
+    screen.trace.is_on = True
+    if not screen.passes(quick[:1]):
+        return None
+    screen.trace.is_on = False
+    screen.trace.effort += _EFFORT_PER_NEAR_MISS
     if not screen.passes(quick):
         return None
     repaired = WithStandIns(code, screen.reading, screen.part, screen.stand_ins)
