@@ -1,4 +1,4 @@
-"""A homework kit on Naive Bayes text classification, with its autograder."""
+"""A homework kit's autograder."""
 
 import sys
 

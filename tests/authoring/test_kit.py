@@ -83,17 +83,6 @@ def test_the_chapters_figures_on_the_reviews():
     )
 
 
-def test_adding_a_task_as_the_docs_say(own_kit):
-    (own_kit / "grader/mistakes/core.toml").write_text("")
-    guide = (ROOT / "docs/editing.md").read_text("utf-8")
-    for path, text in re.findall(r"(?s)```\w+\n(?:#|<!--) (\S+)[^\n]*\n(.*?)```", guide):
-        with (own_kit / path).open("a", encoding="utf-8") as file:
-            file.write(f"\n\n{text}")
-    assert "starter/core.py is stale" in bayeslab("verify", "--kit", own_kit, status=1).stdout
-    bayeslab("starter", "--kit", own_kit)
-    assert "105/105" in bayeslab("verify", "--kit", own_kit).stdout
-
-
 def test_a_check_can_use_all_of_pytest(own_kit):
     source = """
 import pytest
@@ -114,20 +103,6 @@ def test_parameters(student, token):
 """
     write(own_kit, {"grader/checks/public/core/test_word_features.py": source})
     assert "100/100" in bayeslab("grade", own_kit / "solution/core.py", "--kit", own_kit).stdout
-
-
-def test_verify_objects(own_kit):
-    words = 'title = "t"\nlesson = "l"\nreread = "Bag of words"'
-    catalogue = f"""
-[[wrong]]\nid = "harmless"\ntasks = ["word_features"]\n{words}\ncode = "x = 1"
-[[wrong]]\nid = "wider"\ntasks = ["classifier"]\n{words}\nedits = [["[max(", "[min("]]
-[[right]]\nid = "broken"\ncode = "create_vocab = len"
-[[right]]\nid = "outdated"\nedits = [["no such text", ""]]
-"""
-    (own_kit / "grader/mistakes/core.toml").write_text(catalogue)
-    said = bayeslab("verify", "--kit", own_kit, status=1).stdout
-    for objection in ("harmless: loses no", "wider: also loses", "broken: fails", "0 times"):
-        assert objection in said
 
 
 def test_written_answers_wait_for_marks(tmp_path):

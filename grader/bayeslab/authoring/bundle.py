@@ -7,7 +7,6 @@ from pathlib import Path
 import jinja2
 
 from bayeslab.authoring.chapter_text import course_line
-from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import is_clutter
 from bayeslab.own_files import OwnFiles
@@ -38,8 +37,8 @@ def from_templates(target: str, kit: Kit) -> Files:
 
 def write(files: Files, folder: Path | None, archive: Path | None) -> None:
     """Replace an earlier release, but never a file that a person made or changed."""
-    if archive and archive.is_dir():
-        raise UsageError(f"{archive} is a folder, so the zip cannot go there")
+    if folder:
+        OwnFiles(folder).check(files, _ADVICE)  # so that a refusal leaves the zip as it was too
     if archive:
         OwnFiles(archive.parent).write({archive.name: _zipped(files)}, _ADVICE)
     if folder:

@@ -1,5 +1,6 @@
 """The kit's starter/ folder, which follows from the solution, the chapters and the settings."""
 
+import re
 from collections.abc import Iterator
 
 from bayeslab.authoring import figures
@@ -22,12 +23,15 @@ def write_derived(kit: Kit) -> None:
     """What was derived for a part that no longer exists is deleted."""
     own = OwnFiles(kit.root / "starter")
     parts = Kit.open(kit.root, "all").parts
-    wanted = {name for p in parts for name in (f"{p}.py", f"{p}.ipynb", figures.stored_name(p))}
+    # The files of `core` are core.py, core.ipynb, and hidden ones such as .core-figures.
+    gone = [
+        name for name in own.ledger() if re.split(r"[.-]\w+$", name)[0].lstrip(".") not in parts
+    ]
     advice = (
         "it was edited by hand, but is derived. Make that edit in solution/ or assignment/, "
         "then delete the file and run `bayeslab starter`"
     )
-    own.write(derived_files(kit), advice, remove=own.ledger().keys() - wanted)
+    own.write(derived_files(kit), advice, remove=gone)
 
 
 def stale_files(kit: Kit) -> Iterator[str]:

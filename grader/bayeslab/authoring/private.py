@@ -22,6 +22,7 @@ def _with_grader(kit: Kit) -> Files:
     files = read_homework(kit.root) | matching(kit.root, ["starter/*"])
     files[SETTINGS] = toml.encode(replace(kit.settings, parts=list(kit.parts)))
     needed = ["-c constraints.txt", *requirements.own_requirements()]
+    needed += map(requirements.installable_name, requirements.allowed(kit))
     files["requirements.txt"] = requirements.with_homework(needed, kit, files)
     package = matching(PACKAGE, ["**/*"], "grader/bayeslab/")
     # The homeworks that `init` and `upgrade` start from are no part of this kit.

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import metadata
 
@@ -10,6 +10,7 @@ from bayeslab.authoring.bundle import Files
 from bayeslab.authoring.chapter_text import cells, read_chapter
 from bayeslab.authoring.python_names import imported, parse_cell
 from bayeslab.engine.kit import Kit
+from bayeslab.engine.text import decode
 
 # Packages that install under another name than they import. For any that is installed here, its
 # own metadata says so; these are known even where they are not.
@@ -24,19 +25,42 @@ _KNOWN = {
 
 
 def with_homework(lines: Iterable[str], kit: Kit, code: Files) -> bytes:
-    """A requirements.txt of these lines, and of what the chapters' cells and `code` need."""
-    sources = [data.decode("utf-8-sig") for name, data in code.items() if name.endswith(".py")]
-    sources += [cell for part in kit.parts for cell in cells(read_chapter(kit, part))]
-    modules = {module for source in sources for module in imported(parse_cell(source))}
+    """A requirements.txt of these lines, and of what `code` and the parts that are on need.
+
+    It has all of `packages`, but for those that only the parts that are off import.
+    """
+    sources = [decode(data) for name, data in code.items() if name.endswith(".py")]
+    used = _imports([*sources, *_sources(kit, kit.parts)])
+    only_elsewhere = _imports(_sources(kit, kit.settings.part.keys() - kit.parts.keys())) - used
     # An import of something that is not installed here is of the kit's own files, or optional.
-    modules = {module for module in modules if module in _installed()}
-    modules |= {package.partition(".")[0] for package in kit.settings.packages}
+    modules = (used & _installed().keys()) | (set(allowed(kit)) - only_elsewhere)
     modules -= {"bayeslab", *sys.stdlib_module_names}
     ours = {_project(line): line for line in own_requirements()}
-    found = {_project(line): line for line in lines}
+    found: dict[str, str] = {}
+    for line in lines:
+        found.setdefault(_project(line), line)
     for project in sorted(map(installable_name, modules)):
         found.setdefault(project, ours.get(project, project))
     return "".join(f"{line}\n" for line in found.values()).encode()
+
+
+def allowed(kit: Kit) -> list[str]:
+    modules = {package.partition(".")[0] for package in kit.settings.packages}
+    return sorted(modules - {"bayeslab", *sys.stdlib_module_names})
+
+
+def _sources(kit: Kit, parts: Iterable[str]) -> Iterator[str]:
+    for part in parts:
+        solution, chapter = kit.root / f"solution/{part}.py", kit.root / f"assignment/{part}.md"
+        if solution.exists() and chapter.exists():
+            yield kit.solution(part)
+            # A cell of a part that is off is read as written, so that no figure is measured for it.
+            text = read_chapter(kit, part) if part in kit.parts else decode(chapter.read_bytes())
+            yield from cells(re.sub(r"(?m)^\{% .*\n", "", text))
+
+
+def _imports(sources: Iterable[str]) -> set[str]:
+    return {module for source in sources for module in imported(parse_cell(source))}
 
 
 def own_requirements() -> list[str]:

@@ -24,18 +24,29 @@ class Block(NamedTuple):
 
 def starter_blocks(kit: Kit, part: str) -> list[Block]:
     """Graded bodies become stubs, names with a leading underscore go, and the rest is given."""
+    blocks, problems = _derive(kit, part, given_instead(kit, part))
+    if problems:
+        raise UsageError(problems[0])
+    return blocks
+
+
+def stub_problems(kit: Kit, part: str) -> list[str]:
+    return _derive(kit, part, set())[1]
+
+
+def _derive(kit: Kit, part: str, given: set[str]) -> tuple[list[Block], list[str]]:
     path = f"solution/{part}.py"
     nodes, lines = parse(kit.root, path).body, _lines(kit.solution(part))
-    tasks = kit.parts[part].tasks.values()
-    written = {name: bool(task.rubric) for task in tasks for name in task.names}
-    off = [task for task in kit.settings.part[part].tasks.values() if task not in tasks]
-    off_names = {name for task in off for name in task.names} - written.keys()
+    written = {name: bool(t.rubric) for t in kit.parts[part].tasks.values() for name in t.names}
+    off = [task for name, task in kit.settings.part[part].tasks.items() if name not in kit.tasks]
+    off_names = {name for task in off for name in task.names}
     off_methods = {method for task in off for method in task.methods}
-    given = given_instead(kit, part)
+    missing = sorted(written.keys() - set(map(_name, nodes)))
+    problems = [f"{path} does not define {name}" for name in missing]
     blocks, start = [], 0
-    try:
-        for node in nodes:
-            name, end = _name(node), _end(node, lines)
+    for node in nodes:
+        name, end = _name(node), _end(node, lines)
+        try:
             if name in written and isinstance(node, ast.Assign | ast.AnnAssign):
                 blank = 'r"""\n"""' if written[name] else "None"
                 above = _shown(lines, start, node.lineno - 1)
@@ -47,12 +58,10 @@ def starter_blocks(kit: Kit, part: str) -> list[Block]:
                 blocks.append(Block(None, "".join(kept)))
             elif not name.startswith("_") and name not in off_names:
                 blocks.append(Block(None, _shown(lines, start, end)))
-            start = end
-    except UsageError as error:
-        raise UsageError(f"{path}, {error}") from None
-    if missing := written.keys() - {block.name for block in blocks}:
-        raise UsageError(f"{path} does not define {', '.join(sorted(missing))}")
-    return blocks
+        except UsageError as error:
+            problems.append(f"{path}, {error}")
+        start = end
+    return blocks, problems
 
 
 def given_instead(kit: Kit, part: str) -> set[str]:

@@ -23,13 +23,18 @@ from bayeslab.sandbox.workers import Workers
 OWN_CREDIT = "own.toml"  # beside an own corpus: its name and credit
 
 # What runs the public checks, on any system. The rest of the package stays with the instructor.
-_MODULES = "__init__ checks corpora notebook plugin pytest_run engine/**/*"
+_MODULES = "__init__ checks notebook plugin pytest_run engine/**/*"
 _CONFINING_MODULES = "sandbox/* fairness/**/*"
 _HOMEWORK_MODULES = ("corpora", "federalist")  # each goes out only if the homework mentions it
 _MARKER = b"This folder came with the homework. Nothing in it is graded, so do not work here.\n"
 
 
 def student(kit: Kit) -> Files:
+    return _with_answers(kit, without_answers(kit))
+
+
+def without_answers(kit: Kit) -> Files:
+    """All of a student's release that takes no grading to make."""
     files = {name: text.encode() for name, text in starter_files(kit).items()}
     files["handout.html"] = handout(kit).encode()
     return _audited(kit, files | from_templates("student", kit), _MODULES)
@@ -47,12 +52,22 @@ def classroom50(kit: Kit) -> Files:
     """Anyone can download this bundle, so it holds no more than a student's release."""
     files = from_templates("student", kit) | from_templates("classroom50", kit)
     del files["README.md"], files[".gitignore"]
-    return _audited(kit, files, f"{_MODULES} {_CONFINING_MODULES}")
+    return _with_answers(kit, _audited(kit, files, f"{_MODULES} {_CONFINING_MODULES}"))
+
+
+def answers(graders: Workers) -> Files:
+    """What the solution and the known mistakes give on the public checks."""
+    return {f"checks/{RELEASED_FILE}": graders.public_key()}
+
+
+def _with_answers(kit: Kit, files: Files) -> Files:
+    with Workers(kit) as graders:
+        return files | answers(graders)
 
 
 def _audited(kit: Kit, files: Files, modules: str) -> Files:
     """Add the public checks and their data, and refuse if a secret is among it all."""
-    checks, data = _public_checks(kit), _data(kit)
+    checks, data = public_checks(kit), data_files(kit)
     files |= checks | data | {"checks/assignment.toml": _public_settings(kit)}
     for part in kit.parts:
         files[f"checks/untouched/{part}.json"] = notebook(kit, part).encode()
@@ -60,16 +75,13 @@ def _audited(kit: Kit, files: Files, modules: str) -> Files:
     code = b"".join(text for name, text in files.items() if name.endswith((".py", ".json")))
     used = [f"{name}.py" for name in _HOMEWORK_MODULES if name.encode() in code]
     homework = matching(PACKAGE, used, "bayeslab/")
-    needing = checks | homework | {f"{p}.py": kit.solution(p).encode() for p in kit.parts}
     engine_needs = files["requirements.txt"].decode().splitlines()
-    files["requirements.txt"] = requirements.with_homework(engine_needs, kit, needing)
-    with Workers(kit) as graders:
-        files[f"checks/{RELEASED_FILE}"] = graders.public_key()
+    files["requirements.txt"] = requirements.with_homework(engine_needs, kit, checks | homework)
     files |= homework | matching(PACKAGE, [f"{name}.py" for name in modules.split()], "bayeslab/")
     return files | {f"{folder}/{KIT_MARKER}": _MARKER for folder in KIT_FOLDERS}
 
 
-def _public_checks(kit: Kit) -> Files:
+def public_checks(kit: Kit) -> Files:
     if not (kit.checks / "conftest.py").is_file():
         raise UsageError(
             "grader/checks/conftest.py is missing, so a student's `pytest` could not run. "
@@ -100,7 +112,7 @@ def _without_off_checks(kit: Kit, task: str, name: str, source: bytes) -> bytes:
     return b"".join(lines)
 
 
-def _data(kit: Kit) -> Files:
+def data_files(kit: Kit) -> Files:
     folder = kit.root / "datasets"
     files: Files = {}
     for entry in (entry for part in kit.parts.values() for entry in part.corpora):

@@ -1,136 +1,201 @@
-"""Proving an assignment: the checks pass what is right, and catch and name what is wrong."""
+"""Proving a part: its checks pass what is right and name what is wrong, and its release works."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
+from importlib.util import find_spec
 from typing import NamedTuple
 
+from bayeslab.authoring import release_trial, student
+from bayeslab.authoring.bundle import Files
 from bayeslab.authoring.chapter_text import read_chapter
 from bayeslab.authoring.derived import stale_files
+from bayeslab.authoring.proofs import Outcome, read_proofs, write_proofs
 from bayeslab.authoring.starter import starter_files
+from bayeslab.authoring.stubs import stub_problems
+from bayeslab.authoring.trials import Kind, Planner, Trial
 from bayeslab.engine.errors import UsageError
-from bayeslab.engine.feedback.advice import headline
 from bayeslab.engine.kit import Kit
-from bayeslab.engine.reading.files import Submission
-from bayeslab.engine.result import Result
-from bayeslab.fairness.catalogue import Edit, Wrong, apply, read_catalogue
+from bayeslab.engine.text import decode
+from bayeslab.fairness.catalogue import Catalogue, Edit, read_catalogue
 from bayeslab.sandbox.workers import Workers
 
 
-class Trial(NamedTuple):
-    kind: str
+class Candidate(NamedTuple):
+    """The solution, a starter or a variant."""
+
+    kind: Kind
     name: str
-    submission: Callable[[], Submission]
-    objection: Callable[[Result], str | None]
-    tasks: list[str] | None = None  # by default, all
+    file: str  # where it is written
+    trials: list[Trial]
 
 
-def verify_part(kit: Kit, jobs: int, say: Callable[[str], None]) -> bool:
-    """`kit` has one part on. Says a line per trial, and returns whether all went as they must."""
+def verify_part(kit: Kit, jobs: int, say: Callable[[str], None]) -> list[str]:
+    """`kit` has one part on. Says a line for each candidate, and returns every problem."""
     (part,) = kit.parts
-    problems = list(_stale(kit))
-    trials = list(_trials(kit, part))
-    caught_by: list[set[str]] = []
-    titles: dict[str, str] = {}
     say(f"Part {part}")
+    problems: list[str] = []
+    candidates: list[Candidate] = []
+    release: Files = {}
+    for read in (partial(read_chapter, part=part), student.data_files, student.public_checks):
+        with _noting(problems):
+            read(kit)
+    with _noting(problems):
+        problems += _missing_packages(kit)
+        problems += stub_problems(kit, part)
+        candidates = _candidates(kit, problems)
+    with _noting(problems):
+        problems += [f"{name} is stale: run `bayeslab starter`" for name in stale_files(kit)]
+        release = student.without_answers(kit)
+    release_key = release_trial.key(kit, release)
+    earlier = read_proofs(kit)
+    keys = {trial.key for candidate in candidates for trial in candidate.trials}
+    keys |= {release_key} if release else set()
+    outcomes = {key: earlier[key] for key in keys & earlier.keys()}
+    reused = len(outcomes)
+    try:
+        if candidates and reused < len(keys):
+            _run(kit, jobs, candidates, (release_key, release), outcomes)
+    finally:
+        write_proofs(kit, outcomes)
+    for candidate in candidates:
+        problems += _report(candidate, outcomes, say)
+        # A right variant shares trials with the solution, but not the blame for them.
+        for trial in candidate.trials if candidate.kind == "solution" else []:
+            if outcomes[trial.key].problems:
+                del outcomes[trial.key]
+    if release_key in outcomes:
+        say(f"  {'FAIL' if outcomes[release_key].problems else 'ok':<4} release  for students")
+        problems += outcomes[release_key].problems
+    if not problems:
+        _say_redundant(candidates, outcomes, say)
+    kinds = [candidate.kind for candidate in candidates]
+    counts = f"{kinds.count('wrong')} wrong and {kinds.count('right')} right variants"
+    again = f" {reused} of {len(keys)} trials were unchanged since the last run." * bool(reused)
+    say(f"{part}: {'NOT verified' if problems else 'verified'}, with {counts}.{again}")
+    return problems
+
+
+@contextmanager
+def _noting(problems: list[str], prefix: str = "") -> Iterator[None]:
+    try:
+        yield
+    except UsageError as error:
+        problems.append(f"{prefix}{error}")
+
+
+def _missing_packages(kit: Kit) -> Iterator[str]:
+    for name in kit.settings.packages:
+        if not find_spec(name.partition(".")[0]):
+            yield (
+                f"assignment/assignment.toml: `packages` allows `import {name}`, which fails here. "
+                "Install it, or give the name by which it is imported"
+            )
+
+
+def _candidates(kit: Kit, problems: list[str]) -> list[Candidate]:
+    """Those that can be made. What stops the others is added to `problems`."""
+    planner = Planner.of(kit)
+    part, catalogue = planner.part, Catalogue()
+    source, file = f"solution/{part}.py", f"grader/mistakes/{part}.toml"
+    found = [Candidate("solution", f"{part}.py", source, planner.right("solution", Edit()))]
+    with _noting(problems):
+        for name, text in starter_files(kit).items():
+            found.append(Candidate("starter", name, source, planner.starter(name, text)))
+    with _noting(problems):
+        catalogue = read_catalogue(kit, part)
+    headings = _headings(kit, part)
+    for wrong in catalogue.wrong:
+        if headings and not any(wrong.reread in heading for heading in headings):
+            problems.append(f'{file}: {wrong.id}: "{wrong.reread}" is no heading of the handout')
+        for number, edit in enumerate([wrong, *wrong.also], 1):
+            name = wrong.id + f" ({number})" * (number > 1)
+            with _noting(problems, f"{file}: "):
+                trials = planner.wrong(name, edit, wrong, catalogue.wrong)
+                found.append(Candidate("wrong", name, file, trials))
+    for right in catalogue.right:
+        with _noting(problems, f"{file}: "):
+            found.append(Candidate("right", right.id, file, planner.right(right.id, right)))
+    return found
+
+
+def _headings(kit: Kit, part: str) -> list[str]:
+    """As shown, and as written: a mistake may point to the section of a task that is off."""
+    try:
+        text = read_chapter(kit, part) + decode((kit.root / f"assignment/{part}.md").read_bytes())
+    except UsageError:  # reported already
+        return []
+    return [line for line in text.splitlines() if line.startswith("#")]
+
+
+def _run(
+    kit: Kit,
+    jobs: int,
+    candidates: list[Candidate],
+    release: tuple[str, Files],
+    outcomes: dict[str, Outcome],
+) -> None:
+    """Add to `outcomes` what it lacks. Where the solution fails, nothing else can be judged."""
+    pool = ThreadPoolExecutor(jobs)
     with Workers(kit, jobs) as graders:
 
-        def run(trial: Trial) -> Result | UsageError:
-            try:
-                return graders.grade(trial.submission(), trial.tasks, trusted=True)
-            except UsageError as error:  # an edit that no longer fits the solution
-                return error
+        def run_all(trials: list[Trial]) -> None:
+            new = {trial.key: trial for trial in trials if trial.key not in outcomes}
+            # By key, which shuffles them: workers that began on one task would each work out
+            # how all its mistakes behave.
+            outcomes.update(pool.map(partial(_outcome, graders), map(new.__getitem__, sorted(new))))
 
-        for trial, result in zip(trials, ThreadPoolExecutor(jobs).map(run, trials), strict=True):
-            if isinstance(result, UsageError):
-                problem, score = str(result), ""
-            else:
-                problem, score = result.fault or trial.objection(result) or "", headline(result)
-                checks = [check for task in result.tasks for check in task.checks]
-                titles |= {check.id: check.title for check in checks}
-                if trial.kind == "wrong":
-                    caught_by.append({check.id for check in checks if check.status != "passed"})
-            say(f"  {'FAIL' if problem else 'ok':<4} {trial.kind:<8} {trial.name:<36} {score:>7}")
-            problems += [f"{trial.name}: {problem}"] if problem else []
-            if problem and trial.kind == "solution":
-                break  # nothing else can be judged
-        else:
-            _say_redundant(titles, caught_by, say)
-    for problem in problems:
-        say(f"Problem: {problem}")
-    kinds = [trial.kind for trial in trials]
-    counts = f"{kinds.count('wrong')} wrong and {kinds.count('right')} right variants"
-    say(f"{part}: {'NOT verified' if problems else 'verified'}, with {counts}.")
-    return not problems
+        try:
+            solution, *others = candidates
+            run_all(solution.trials)
+            broken = {t.tasks[0] for t in solution.trials if outcomes[t.key].problems}
+            trials = [trial for candidate in others for trial in candidate.trials]
+            run_all([trial for trial in trials if not broken.intersection(trial.tasks)])
+            key, files = release
+            if files and not broken and key not in outcomes:
+                outcomes[key] = release_trial.run(kit, files, graders, pool)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)  # so that Ctrl-C need not wait
+
+
+def _outcome(graders: Workers, trial: Trial) -> tuple[str, Outcome]:
+    result = graders.grade(trial.submission, trial.tasks, trusted=True, repair=False)
+    checks = [check for task in result.tasks for check in task.checks]
+    return trial.key, Outcome(
+        [result.fault] if result.fault else list(trial.objections(result)),
+        [check.id for check in checks if check.status == "passed"],
+        [check.id for check in checks if check.status != "passed"],
+    )
+
+
+def _report(
+    candidate: Candidate, outcomes: dict[str, Outcome], say: Callable[[str], None]
+) -> list[str]:
+    kind, name, file, trials = candidate
+    known = [outcomes[trial.key] for trial in trials if trial.key in outcomes]
+    problems = [problem for outcome in known for problem in outcome.problems]
+    if len(known) < len(trials):
+        return []
+    note = ""
+    if kind == "wrong" and not problems and not known[0].failed:
+        note = "gets through the checks that are on, with this corpus"
+    say(f"  {'FAIL' if problems else 'ok':<4} {kind:<8} {name:<36} {note}".rstrip())
+    return [f"{file}: {name}: {problem}" for problem in problems]
 
 
 def _say_redundant(
-    titles: dict[str, str], caught_by: list[set[str]], say: Callable[[str], None]
+    candidates: list[Candidate], outcomes: dict[str, Outcome], say: Callable[[str], None]
 ) -> None:
     """A hidden check is held against hidden ones only: its job is to repeat a public one unseen."""
+    caught_by = [outcomes[c.trials[0].key].failed for c in candidates if c.kind == "wrong"]
     alone: set[str] = set()
     for checks in caught_by:
         for side in (".public.", ".hidden."):
             if len(same_side := {check for check in checks if side in check}) == 1:
                 alone |= same_side
-    say("Checks that catch nothing in the catalogue that others on their side do not:")
-    for check in titles:
-        if check not in alone:
+    every = (check for trial in candidates[0].trials for check in outcomes[trial.key].passed)
+    if caught_by and (redundant := [check for check in every if check not in alone]):
+        say("Checks that catch nothing in the catalogue that others on their side do not:")
+        for check in redundant:
             say(f"  {check} (catches {sum(check in checks for checks in caught_by)})")
-
-
-def _stale(kit: Kit) -> Iterator[str]:
-    for name in stale_files(kit):
-        yield f"{name} is stale: run `bayeslab starter`"
-
-
-def _trials(kit: Kit, part: str) -> Iterator[Trial]:
-    yield Trial("solution", f"{part}.py", partial(apply, kit, part, "solution", Edit()), _not_full)
-    for path, text in starter_files(kit).items():
-        if True:
-            starter = partial(Submission, path, {path: text.encode()})
-            yield Trial("starter", path.removeprefix("starter/"), starter, _not_zero)
-    catalogue = read_catalogue(kit, part)
-    headings = [line for line in read_chapter(kit, part).splitlines() if line.startswith("#")]
-    for wrong in catalogue.wrong:
-        objection = partial(_mischarged, wrong, headings)
-        # A slow task in which it may lose points anyway could not change the verdict.
-        tasks = [
-            task for task in kit.tasks if not (task in wrong.tasks[1:] and _is_slow(kit, task))
-        ]
-        yield Trial("wrong", wrong.id, partial(apply, kit, part, wrong.id, wrong), objection, tasks)
-        for number, edit in enumerate(wrong.also, 2):  # these are there to be recognised
-            name, tasks = f"{wrong.id} ({number})", kit.with_helpers({wrong.tasks[0]})
-            yield Trial("wrong", name, partial(apply, kit, part, name, edit), objection, tasks)
-    for right in catalogue.right:
-        yield Trial("right", right.id, partial(apply, kit, part, right.id, right), _not_full)
-
-
-def _is_slow(kit: Kit, task: str) -> bool:
-    paths = (kit.check_file(task, hidden=hidden) for hidden in (False, True))
-    return any(b"mark.slow" in path.read_bytes() for path in paths if path.exists())
-
-
-def _not_full(result: Result) -> str | None:
-    failed = (c for task in result.tasks for c in task.checks if c.status != "passed")
-    blank = (f"{answer.id} has no answer" for answer in result.answers if not answer.text)
-    return next((f"fails {c.id}:\n{c.detail or c.message}" for c in failed), next(blank, None))
-
-
-def _not_zero(result: Result) -> str | None:
-    earning = [task.id for task in result.tasks if task.score]
-    return f"earns points in {', '.join(earning)}" if earning else None
-
-
-def _mischarged(wrong: Wrong, headings: list[str], result: Result) -> str | None:
-    charged = [task.id for task in result.tasks if task.score < task.max_score]
-    named = [mistake.id for mistake in result.mistakes]
-    if wrong.tasks[0] not in charged:
-        return f"loses no points in {wrong.tasks[0]}"
-    if undeclared := [task for task in charged if task not in wrong.tasks]:
-        return f"also loses points in {', '.join(undeclared)}"
-    if named != [wrong.id]:
-        return f"is named {', '.join(named) or 'nothing: another mistake behaves the same'}"
-    if not any(wrong.reread in heading for heading in headings):
-        return f'sends the student to "{wrong.reread}", which is no heading of the handout'
-    return None

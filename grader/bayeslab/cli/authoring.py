@@ -167,12 +167,16 @@ def _editable(options: Namespace) -> Kit:
 
 
 def verify(options: Namespace) -> int:
+    from bayeslab.authoring.upgrade import unsettled_clashes
     from bayeslab.authoring.verify import verify_part
 
     kit = open_kit(options)
-    kits = [Kit.open(kit.root, part) for part in kit.parts]
-    verified = [verify_part(one, options.jobs or cores(), say) for one in kits]
-    return 0 if all(verified) else 1
+    problems = list(unsettled_clashes(kit.root))
+    for part in kit.parts:
+        problems += verify_part(Kit.open(kit.root, part), options.jobs or cores(), say)
+    for problem in dict.fromkeys(problems):
+        say(f"Problem: {problem}")
+    return 1 if problems else 0
 
 
 def starter(options: Namespace) -> int:
