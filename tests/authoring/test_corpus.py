@@ -114,7 +114,7 @@ def test_a_large_corpus_is_refused_with_a_share_that_fits(tmp_path, monkeypatch)
         ({"c": as_table("\t") + "no tab here"}, "line 46: this line lacks"),
         ({"c": as_table(",", ["v1", "v2"])}, "If it is a heading"),
         ({"c": 'label\ttext\na\t"Yes\nb\tno\na\tquite"\nb\tx'}, "line 2: a quotation mark"),
-        ({"c": "label,text\n" + "a,\nb,\n" * 20}, "0 labels"),
+        ({"c": "label,text\n" + "a,\nb,\n" * 20}, "every text is empty"),
         ({"c/a/1.docx": b"PK\3\4\x14\0"}, "not plain text"),
         ({"c/train": as_lines(TEXTS), "c/test": "new one\n" * 10}, "line 1: no training text"),
         ({"c.jsonl": '{"label": 0, "text": "a"}\n{"text": "b"}'}, "line 2 is not like"),
@@ -162,6 +162,11 @@ def test_the_cells_run_on_it(kit, tmp_path):
     write(tmp_path, {"cells.py": "\n".join(code)})
     env = {"BAYESLAB_KIT": str(kit.root), "MPLBACKEND": "agg"}
     assert "of 12 held-out texts" in run(sys.executable, tmp_path / "cells.py", env=env).stdout
+
+
+def test_every_part_grades_on_it(kit):
+    said = bayeslab("grade", kit.root / "solution", "--kit", kit.root, "--parts", "all").stdout
+    assert f"{kit.max_score}/{kit.max_score}" in said and "of 9 test" in said
 
 
 def test_an_edited_credit_is_not_overwritten(kit):

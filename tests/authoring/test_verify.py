@@ -91,8 +91,21 @@ def test_a_mistake_that_only_an_off_check_caught_is_no_problem(kit, capsys):
     assert re.search("floor_division +gets through", said) and "tokens_not_types" not in said
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "said"),
+    [
+        ("solution/first.py", "def (", "solution/first.py, line"),
+        ("grader/checks/hidden/first/test_mean.py", "def (", "hidden/first/test_mean.py, line"),
+        ("grader/mistakes/first.toml", "[[", "mistakes/first.toml"),
+    ],
+)
+def test_a_file_that_cannot_be_read_is_one_more_problem(kit, name, text, said):
+    append(kit / name, text)
+    assert said in "\n".join(verify.verify_part(Kit.open(kit), 1, print))
+
+
 def keys(root):
-    candidates = verify._candidates(Kit.open(root), [])
+    candidates = verify.plan(Kit.open(root), [])
     return {(c.name, *trial.tasks): trial.key for c in candidates for trial in c.trials}
 
 

@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bayeslab.authoring.bundle import Files
+from bayeslab.authoring.python_names import parse
 from bayeslab.authoring.stubs import answer_lines, telling_lines
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit, is_release
 from bayeslab.engine.reading.files import MAX_FILES, MAX_MEGABYTES, is_clutter, read_path
+from bayeslab.engine.text import decode
 from bayeslab.fairness.catalogue import read_catalogue
 
 
@@ -58,7 +60,7 @@ def _secrets(kit: Kit) -> Iterator[tuple[str, set[str]]]:
                     yield f"the variant {variant.id}", lines
     for task in kit.tasks:
         path = kit.check_file(task, hidden=True)
-        source = path.read_text("utf-8-sig") if path.exists() else ""
-        for node in ast.parse(source).body:
+        source = decode(path.read_bytes()) if path.exists() else ""
+        for node in parse(kit.root, path.relative_to(kit.root).as_posix()).body if source else []:
             if isinstance(node, ast.FunctionDef) and node.name.startswith("test_"):
                 yield f"the hidden check {node.name} of {task}", telling_lines(node, source)

@@ -18,6 +18,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from bayeslab.authoring.python_names import parse
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import KIT_VARIABLE, Kit
 
@@ -50,16 +51,6 @@ def stored_text(kit: Kit, part: str) -> str:
     if path.exists() and (text := path.read_text("utf-8")).startswith(key):
         return text
     return _measured(kit.root, part, key)
-
-
-def parse(root: Path, name: str) -> ast.Module:
-    """A Python file of the kit."""
-    try:
-        return ast.parse((root / name).read_bytes(), name)
-    except FileNotFoundError:
-        raise UsageError(f"{name} is missing") from None
-    except SyntaxError as error:
-        raise UsageError(f"{name}, line {error.lineno}: {error.msg}") from None
 
 
 def _code(module: ast.Module) -> bytes:

@@ -28,7 +28,10 @@ class Corpus(NamedTuple):
 def make_corpus(texts: list[Text], one_in: int = 1) -> Corpus:
     """Tokenized like the reviews. A split that the texts lack takes a tenth of each label's."""
     texts = [
-        text._replace(label=_tidy(text.label.lower()), text=_tidy(text.text)) for text in texts
+        text._replace(
+            label=_tidy(unicodedata.normalize("NFKC", text.label).lower()), text=_tidy(text.text)
+        )
+        for text in texts
     ]
     _require_labels(texts)
     groups: dict[tuple[str, str], list[Text]] = defaultdict(list)
@@ -59,7 +62,9 @@ def make_corpus(texts: list[Text], one_in: int = 1) -> Corpus:
 def _tidy(text: str) -> str:
     # Whole entities only: `html.unescape` alone would turn "R&notes" into "R¬es".
     text = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
-    return " ".join(unicodedata.normalize("NFC", _LINE_BREAK.sub(" ", text)).split())
+    return " ".join(
+        unicodedata.normalize("NFC", _LINE_BREAK.sub(" ", text)).replace("’", "'").split()
+    )
 
 
 def _by_hash(texts: list[Text]) -> list[Text]:
@@ -69,6 +74,8 @@ def _by_hash(texts: list[Text]) -> list[Text]:
 def _require_labels(texts: list[Text]) -> None:
     counts = Counter(text.label for text in texts if text.text)
     common = sum(count >= FEWEST_PER_LABEL for count in counts.values())
+    if not counts:
+        raise UsageError("every text is empty. Is the column of texts missing, or named otherwise?")
     if len(counts) < 2 or common > MOST_LABELS or (not common and len(counts) > MOST_LABELS):
         raise UsageError(
             f"the corpus has {len(counts)} labels, not 2 to {MOST_LABELS}. Give a folder per "
@@ -81,7 +88,7 @@ def _require_labels(texts: list[Text]) -> None:
                 f"{text.place}: the label `{text.label[:40]}` has {count} texts, under "
                 f"{FEWEST_PER_LABEL}. Mend or delete this one"
                 + ". If it is a heading, call the columns label and text"
-                * (text is texts[0])
+                * text.place.endswith(", line 1")
             )
         if text.label not in trained:
             raise UsageError(f"{text.place}: no training text has the label `{text.label}`")

@@ -1,7 +1,20 @@
-"""Which names a piece of Python defines, uses and imports."""
+"""Parsing a kit's Python, and finding which names it defines, uses and imports."""
 
 import ast
 import re
+from pathlib import Path
+
+from bayeslab.engine.errors import UsageError
+
+
+def parse(root: Path, name: str) -> ast.Module:
+    """A Python file of the kit."""
+    try:
+        return ast.parse((root / name).read_bytes(), name)
+    except FileNotFoundError:
+        raise UsageError(f"{name} is missing") from None
+    except SyntaxError as error:
+        raise UsageError(f"{name}, line {error.lineno}: {error.msg}") from None
 
 
 def parse_cell(code: str) -> ast.Module:

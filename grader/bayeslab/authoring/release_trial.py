@@ -6,6 +6,7 @@ import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 from bayeslab.authoring import student
 from bayeslab.authoring.bundle import Files
@@ -20,10 +21,15 @@ from bayeslab.sandbox.workers import Workers
 RELEASE_SECONDS = 900
 
 
-def key(kit: Kit, release: Files) -> str:
-    """Of all that can change how the release's `pytest` ends, which its prose cannot."""
-    code = {name: data for name, data in release.items() if name.endswith((".py", ".toml", ".ini"))}
-    return digest(surroundings(kit), code, list(map(kit.solution, kit.parts)))
+class Release(NamedTuple):
+    files: Files  # all but the answer key
+    key: str  # of all that can change how its `pytest` ends, which its prose cannot
+
+
+def build(kit: Kit) -> Release:
+    files = student.without_answers(kit)
+    code = {name: data for name, data in files.items() if name.endswith((".py", ".toml", ".ini"))}
+    return Release(files, digest(surroundings(kit), code, list(map(kit.solution, kit.parts))))
 
 
 def run(kit: Kit, files: Files, graders: Workers, pool: ThreadPoolExecutor) -> Outcome:

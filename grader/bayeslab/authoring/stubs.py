@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bayeslab.authoring.chapter_text import cells, read_chapter
-from bayeslab.authoring.figures import parse
-from bayeslab.authoring.python_names import needed, parse_cell
+from bayeslab.authoring.python_names import needed, parse, parse_cell
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
 

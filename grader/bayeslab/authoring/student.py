@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from bayeslab.authoring import requirements
 from bayeslab.authoring.audit import audit
 from bayeslab.authoring.bundle import Files, from_templates, matching
-from bayeslab.authoring.figures import parse
 from bayeslab.authoring.handout import handout
+from bayeslab.authoring.python_names import parse
 from bayeslab.authoring.starter import notebook, starter_files
 from bayeslab.corpora import OWN_CORPUS, file_of
 from bayeslab.engine.checking.answer_key import RELEASED_FILE

@@ -11,18 +11,20 @@ import sys
 import sysconfig
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from bayeslab.authoring.bundle import Files, matching
-from bayeslab.authoring.figures import parse
+from bayeslab.authoring.python_names import parse
 from bayeslab.authoring.reach import Statement, reached, statements
 from bayeslab.corpora import OWN_CORPUS
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import PACKAGE, Kit
 from bayeslab.engine.reading.files import Submission
 from bayeslab.engine.result import Result
+from bayeslab.engine.settings import Course
 from bayeslab.fairness.catalogue import Edit, Wrong, apply
 
 Kind = Literal["solution", "starter", "wrong", "right"]
@@ -116,13 +118,12 @@ def digest(*things: object) -> str:
 def surroundings(kit: Kit) -> str:
     """What bears on every task: the grader, its libraries, the data and the general settings."""
     grader = (path for path in PACKAGE.rglob("*.py") if PACKAGE / "kit" not in path.parents)
-    data = filter(lambda path: path.is_file(), (kit.root / "datasets").rglob("*"))
+    data = filter(Path.is_file, (kit.root / "datasets").rglob("*"))
     files = [hashlib.sha256(path.read_bytes()).digest() for path in sorted([*grader, *data])]
     libraries = sys.version, os.path.getmtime(sysconfig.get_path("purelib"))  # moves on an upgrade
-    s = kit.settings
-    parts = [(part.corpora, part.warm_up, part.forbids) for part in kit.parts.values()]
-    general = s.seed, s.packages, s.limits, s.tolerance_is_absolute, parts, list(kit.off_tasks)
-    return digest(files, libraries, general)
+    general = replace(kit.settings, title="", course=Course(), late=None, off=[], part={})
+    parts = [replace(part, title="", tasks={}) for part in kit.parts.values()]
+    return digest(files, libraries, general, parts, list(kit.off_tasks))
 
 
 def _in_checks(kit: Kit, name: str) -> list[Statement]:
@@ -143,12 +144,9 @@ def _facts(
     settings, part = kit.tasks[task], kit.part_of(task)
     own = [f"{side}/{part}/test_{task}.py" for side in ("public", "hidden")]
     text = b"".join(check_files.get(name, b"") for name in own)
-    # With any check file that these import.
-    used = {
-        n: d
-        for n, d in check_files.items()
-        if n in own or n.rpartition("/")[2][:-3].encode() + b" import" in text
-    }
+    # One check file can import from another.
+    imported = [name for name in check_files if f"{Path(name).stem} import".encode() in text]
+    used = {name: check_files[name] for name in own + imported if name in check_files}
     names = {name for file in used for s in _in_checks(kit, file) for name in s.mentions}
     names = names.union(settings.names, *(s.mentions for s in reached(helpers, names)))
     off = [name for name in kit.settings.off if name.startswith(f"{task}.")]

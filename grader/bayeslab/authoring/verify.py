@@ -7,8 +7,9 @@ from functools import partial
 from importlib.util import find_spec
 from typing import NamedTuple
 
+from tqdm import tqdm
+
 from bayeslab.authoring import release_trial, student
-from bayeslab.authoring.bundle import Files
 from bayeslab.authoring.chapter_text import read_chapter
 from bayeslab.authoring.derived import stale_files
 from bayeslab.authoring.proofs import Outcome, read_proofs, write_proofs
@@ -36,45 +37,42 @@ def verify_part(kit: Kit, jobs: int, say: Callable[[str], None]) -> list[str]:
     (part,) = kit.parts
     say(f"Part {part}")
     problems: list[str] = []
-    candidates: list[Candidate] = []
-    release: Files = {}
-    for read in (partial(read_chapter, part=part), student.data_files, student.public_checks):
-        with _noting(problems):
-            read(kit)
-    with _noting(problems):
-        problems += _missing_packages(kit)
-        problems += stub_problems(kit, part)
-        candidates = _candidates(kit, problems)
-    with _noting(problems):
-        problems += [f"{name} is stale: run `bayeslab starter`" for name in stale_files(kit)]
-        release = student.without_answers(kit)
-    release_key = release_trial.key(kit, release)
-    earlier = read_proofs(kit)
+    candidates = plan(kit, problems)
+    release = _release(kit, problems)
     keys = {trial.key for candidate in candidates for trial in candidate.trials}
-    keys |= {release_key} if release else set()
-    outcomes = {key: earlier[key] for key in keys & earlier.keys()}
+    keys |= {release.key} if release else set()
+    outcomes = {key: outcome for key, outcome in read_proofs(kit).items() if key in keys}
     reused = len(outcomes)
     try:
-        if candidates and reused < len(keys):
-            _run(kit, jobs, candidates, (release_key, release), outcomes)
+        with _noting(problems):
+            if candidates and reused < len(keys):
+                _run(kit, jobs, candidates, release, outcomes)
     finally:
         write_proofs(kit, outcomes)
-    for candidate in candidates:
-        problems += _report(candidate, outcomes, say)
-        # A right variant shares trials with the solution, but not the blame for them.
-        for trial in candidate.trials if candidate.kind == "solution" else []:
-            if outcomes[trial.key].problems:
-                del outcomes[trial.key]
-    if release_key in outcomes:
-        say(f"  {'FAIL' if outcomes[release_key].problems else 'ok':<4} release  for students")
-        problems += outcomes[release_key].problems
+    problems += _report(candidates, outcomes, say)
+    if release and (outcome := outcomes.get(release.key)):
+        say(f"  {'FAIL' if outcome.problems else 'ok':<4} release  for students")
+        problems += outcome.problems
     if not problems:
         _say_redundant(candidates, outcomes, say)
     kinds = [candidate.kind for candidate in candidates]
     counts = f"{kinds.count('wrong')} wrong and {kinds.count('right')} right variants"
     again = f" {reused} of {len(keys)} trials were unchanged since the last run." * bool(reused)
     say(f"{part}: {'NOT verified' if problems else 'verified'}, with {counts}.{again}")
-    return problems
+    return list(dict.fromkeys(problems))
+
+
+def _release(kit: Kit, problems: list[str]) -> release_trial.Release | None:
+    """Building stops at the first problem, so its ingredients are first tried one by one."""
+    (part,) = kit.parts
+    problems += _missing_packages(kit)
+    for read in (partial(read_chapter, part=part), student.data_files, student.public_checks):
+        with _noting(problems):
+            read(kit)
+    with _noting(problems):
+        problems += [f"{name} is stale: run `bayeslab starter`" for name in stale_files(kit)]
+        return release_trial.build(kit)
+    return None
 
 
 @contextmanager
@@ -94,9 +92,14 @@ def _missing_packages(kit: Kit) -> Iterator[str]:
             )
 
 
-def _candidates(kit: Kit, problems: list[str]) -> list[Candidate]:
-    """Those that can be made. What stops the others is added to `problems`."""
-    planner = Planner.of(kit)
+def plan(kit: Kit, problems: list[str]) -> list[Candidate]:
+    """The candidates that can be made. What stops the others is added to `problems`."""
+    try:
+        planner = Planner.of(kit)
+        problems += stub_problems(kit, planner.part)
+    except UsageError as error:
+        problems.append(str(error))
+        return []
     part, catalogue = planner.part, Catalogue()
     source, file = f"solution/{part}.py", f"grader/mistakes/{part}.toml"
     found = [Candidate("solution", f"{part}.py", source, planner.right("solution", Edit()))]
@@ -133,7 +136,7 @@ def _run(
     kit: Kit,
     jobs: int,
     candidates: list[Candidate],
-    release: tuple[str, Files],
+    release: release_trial.Release | None,
     outcomes: dict[str, Outcome],
 ) -> None:
     """Add to `outcomes` what it lacks. Where the solution fails, nothing else can be judged."""
@@ -144,7 +147,8 @@ def _run(
             new = {trial.key: trial for trial in trials if trial.key not in outcomes}
             # By key, which shuffles them: workers that began on one task would each work out
             # how all its mistakes behave.
-            outcomes.update(pool.map(partial(_outcome, graders), map(new.__getitem__, sorted(new))))
+            done = pool.map(partial(_outcome, graders), (new[key] for key in sorted(new)))
+            outcomes.update(iter(tqdm(done, total=len(new), leave=False, disable=None)))
 
         try:
             solution, *others = candidates
@@ -152,9 +156,8 @@ def _run(
             broken = {t.tasks[0] for t in solution.trials if outcomes[t.key].problems}
             trials = [trial for candidate in others for trial in candidate.trials]
             run_all([trial for trial in trials if not broken.intersection(trial.tasks)])
-            key, files = release
-            if files and not broken and key not in outcomes:
-                outcomes[key] = release_trial.run(kit, files, graders, pool)
+            if release and not broken and release.key not in outcomes:
+                outcomes[release.key] = release_trial.run(kit, release.files, graders, pool)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)  # so that Ctrl-C need not wait
 
@@ -170,18 +173,21 @@ def _outcome(graders: Workers, trial: Trial) -> tuple[str, Outcome]:
 
 
 def _report(
-    candidate: Candidate, outcomes: dict[str, Outcome], say: Callable[[str], None]
+    candidates: list[Candidate], outcomes: dict[str, Outcome], say: Callable[[str], None]
 ) -> list[str]:
-    kind, name, file, trials = candidate
-    known = [outcomes[trial.key] for trial in trials if trial.key in outcomes]
-    problems = [problem for outcome in known for problem in outcome.problems]
-    if len(known) < len(trials):
-        return []
-    note = ""
-    if kind == "wrong" and not problems and not known[0].failed:
-        note = "gets through the checks that are on, with this corpus"
-    say(f"  {'FAIL' if problems else 'ok':<4} {kind:<8} {name:<36} {note}".rstrip())
-    return [f"{file}: {name}: {problem}" for problem in problems]
+    """A right variant shares trials with the solution, but not the blame for them."""
+    problems = []
+    solutions = {trial.key for candidate in candidates[:1] for trial in candidate.trials}
+    for kind, name, file, trials in candidates:
+        if any(trial.key not in outcomes for trial in trials):
+            continue
+        own = [outcomes[t.key] for t in trials if kind == "solution" or t.key not in solutions]
+        found = [f"{file}: {name}: {problem}" for outcome in own for problem in outcome.problems]
+        uncaught = kind == "wrong" and not found and not own[0].failed
+        note = "gets through, because of `off` or your corpus" * uncaught
+        say(f"  {'FAIL' if found else 'ok':<4} {kind:<8} {name:<36} {note}".rstrip())
+        problems += found
+    return problems
 
 
 def _say_redundant(
