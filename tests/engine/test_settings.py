@@ -22,6 +22,11 @@ def test_a_task_that_is_off_is_gone(tmp_path):
     assert kit.max_score == 85 and list(kit.off_tasks) == ["create_vocab"]
 
 
+def test_a_day_alone_is_due_at_its_end(tmp_path):
+    kit = kit_with(tmp_path, "# due = 2027-03-05T23:59:00", "due = 2027-03-05")
+    assert kit.settings.course.due.isoformat() == "2027-03-05T23:59:59"
+
+
 def test_a_part_goes_with_its_last_task(tmp_path):
     off = f"off = {list(Kit.open(ROOT).tasks)}"
     assert "core" not in kit_with(tmp_path, "off = []", off, "all").parts

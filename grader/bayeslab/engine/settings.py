@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from datetime import datetime
+from datetime import date, datetime, time
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -94,6 +94,8 @@ def read_toml(path: Path) -> dict[str, Any]:
 def read_settings(path: Path) -> Settings:
     table = read_toml(path)
     _require_format(table.get("format", 1), path.parents[1])
+    if isinstance(course := table.get("course"), dict) and type(course.get("due")) is date:
+        course["due"] = datetime.combine(course["due"], time(23, 59, 59))  # the end of that day
     try:
         settings = msgspec.convert(table, Settings)
     except msgspec.ValidationError as error:
