@@ -77,7 +77,9 @@ def test_the_student_gets_the_line_and_never_the_edit(grade):
 
 
 def test_a_slip_that_only_hidden_checks_see_is_told_with_them(grade):
-    result = grade(TYPICAL.replace("+ token]", "+ token.strip()]"), tasks=["word_features"])
+    result = grade(
+        TYPICAL.replace("in tokens:", "in tokens[:500] + tokens[501:]:"), tasks=["word_features"]
+    )
     told = [check for check in checks(result, "word_features") if "Look at" in check.message]
     assert result.slips and [check.hidden for check in told] == [True]
 

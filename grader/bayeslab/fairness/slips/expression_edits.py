@@ -51,6 +51,7 @@ _WRAPPINGS = {
     "array": ["-{}", "{}.T", "{}.copy()", "len({})", "{}.sum()"],
     "": ["-{}", "list({})", "tuple({})", "set({})", "len({})"],
 }
+_METHODS = {*dir(str), *dir(list), *dir(dict), "sum", "toarray", "tocsr", "tolist"}
 
 
 def edits(scope: Scope, node: Node, parent: ast.AST) -> Iterator[Edit]:
@@ -143,7 +144,12 @@ def _rearrangements(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[E
 def _additions(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
     text, kind = scope.text(node), scope.kind_of(node)
     whole = f"({text})" if " " in text else text
+    if isinstance(node, ast.Attribute) and not kind:
+        is_method = node.attr in _METHODS or isinstance(parent, ast.Expr)
+        yield scope.replace(node, f"{text}()", "a missing call", 5 if is_method else 0.2)
     match parent:
+        case ast.AugAssign(target) if scope.kind_of(target) == "list":
+            yield scope.replace(node, f"[{text}]", "missing brackets", 3)
         case ast.If(test) | ast.While(test) | ast.IfExp(test) if test is node:
             yield scope.replace(node, f"not {whole}", "a missing not", 0.8)
             return
@@ -158,8 +164,6 @@ def _additions(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
             return
     if text.endswith(("inf", "inf')", 'inf")')):
         yield scope.replace(node, f"-{text}", "a wrong sign", 3)
-    if isinstance(node, ast.Attribute) and not kind:
-        yield scope.replace(node, f"{text}()", "a forgotten ()", 0.6)
     for pattern in _WRAPPINGS.get(kind, []):
         weight = 0.4 if "1)" in pattern or isinstance(parent, ast.AugAssign | ast.Return) else 0.1
         yield scope.replace(node, pattern.format(whole), "a missing operation", weight)

@@ -13,7 +13,7 @@ from bayeslab.fairness.slips.scopes import scopes, suspect_scopes
 MAX_EDITS = 20_000
 MAX_RANKED = 600
 # These seldom give a wrong value: they crash.
-_CRASHING_KINDS = {"a misspelt name", "a forgotten ()", "the wrong brackets", "a missing return"}
+_CRASHING_KINDS = {"a misspelt name", "the wrong brackets", "a missing return"}
 
 
 def likeliest_edits(evidence: Evidence) -> Iterator[Edit]:
