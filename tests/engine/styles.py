@@ -125,6 +125,9 @@ CARRIERS = {
     ),
     "%run": Carrier("%run ran@", "RAN@", {"ran@.py": "RAN@ = VALUE"}, True),
     "%run -i": Carrier("IN@ = VALUE\n%run -i ran@.py", "_OUT@", {"ran@.py": "_OUT@ = IN@"}, True),
+    "%aimport": Carrier(
+        "%load_ext autoreload\n%aimport auto@", "auto@.P", {"auto@.py": "P = VALUE"}, True
+    ),
     "%env": Carrier("import os\n%env E@=VALUE", "eval(os.environ['E@'])", {}, True),
     "%time": Carrier("%time T@ = VALUE", "T@", {}, True),
     "await": Carrier("async def get@(): return VALUE\nA@ = await get@()", "A@", {}, True),

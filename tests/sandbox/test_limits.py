@@ -19,6 +19,7 @@ pytestmark = confined
         ("os.system('true')", "another process"),
         ("import socket; socket.socket()", "use the network"),
         ("open('{kit}/solution/core.py')", "read a file"),
+        ("open('../solution/core.py')", "read a file"),
         ("import pathlib; pathlib.Path('{tmp}/log').write_text('x')", "change a file"),
         ("os.symlink('a', 'b')", "operating system"),
     ],

@@ -78,7 +78,12 @@ class Watcher:
             return Refused("write", encodable(path), where)
         if os.path.dirname(path) == self.datasets and path.endswith(".jsonl.gz"):
             return DataRead(encodable(os.path.basename(path).removesuffix(".jsonl.gz")), where)
-        return Refused("read", encodable(path), where) if _is_unreadable(path) else None
+        is_next_door = path.startswith(os.path.dirname(self.scratch))  # "../solution/core.py"
+        return (
+            Refused("read", encodable(path), where)
+            if is_next_door or _is_unreadable(path)
+            else None
+        )
 
     def _is_in_scratch(self, path: str) -> bool:
         return f"{path}/".startswith(f"{self.scratch}/")

@@ -73,13 +73,10 @@ def _work_done(module: Module, starter: Starter) -> int:
 
 def _is_fetched(statement: Statement) -> bool:
     """Whether it only takes the name from elsewhere, as in `f = helpers.f`."""
-    match statement.node:
-        case ast.Assign([ast.Name(name)], ast.Attribute(attr=attribute)):
-            return name == attribute
-        case ast.Import() | ast.ImportFrom() | ast.Try():
-            imported = {dotted.rpartition(".")[2] for dotted in statement.names.imports}
-            return bool(imported & statement.names.binds)
-    return False
+    names = statement.names
+    taken = {dotted.rpartition(".")[2] for dotted in names.imports}
+    taken |= {use.path[-1] for use in names.uses_now if use.path[1:]}
+    return not statement.is_definition and bool(taken & names.binds)
 
 
 def _bare_code(statement: Statement) -> str:

@@ -45,6 +45,8 @@ class Inliner(ast.NodeTransformer):
             return self.parse(text, lines_above) or ast.copy_location(ast.Pass(), node)
         if magic == "pylab":
             return self.parse(_PYLAB, node.lineno - 1)
+        if magic == "aimport" and re.fullmatch(r"\w[\w., ]*", text):
+            return self.parse(f"import {text}", node.lineno - 1)
         if magic == "run" and (match := _RUN_ARGUMENTS.match(text.strip())):
             file, shares_names = PurePosixPath(match[2] or match[3]), "-i" in match[1].split()
             call = f"{SHELL}.run({file.stem!r}, {shares_names})"

@@ -47,8 +47,10 @@ class Reading:
         chosen = self.needed
         if self.is_whole:
             # The handout's unchanged cells run only where the student's code names them.
-            own = (s for path in self._paths for s in self.code.modules[path].statements)
-            chosen = chosen | self._with_their_needs(s for s in own if s.is_own)
+            used = {use.name for statement in chosen for use in statement.names.uses}
+            everything = (s for path in self._paths for s in self.code.modules[path].statements)
+            wanted = (s for s in everything if s.is_own or (s.is_import and s.names.binds & used))
+            chosen = chosen | self._with_their_needs(wanted)
         return sorted(chosen, key=lambda statement: (statement.path, statement.position))
 
     @cached_property
@@ -113,8 +115,13 @@ class Reading:
         if not self.is_whole:
             return [path for path in modules if path in homes]
         homes = homes or set(list(modules)[:1])
-        importers = {p for p, m in modules.items() if homes & self._imported_by(m.statements)}
-        return [path for path in modules if path in homes | importers]
+        imports = {path: self._imported_by(module.statements) for path, module in modules.items()}
+        # A main.py may import the file with the graded code, and set it up.
+        leading_home = set(homes)
+        while new := {path for path in modules if imports[path] & leading_home} - leading_home:
+            leading_home |= new
+        imported = set().union(*(imports[path] - {path} for path in leading_home))
+        return [path for path in modules if path in homes | (leading_home - imported)]
 
     @cached_property
     def _paths(self) -> list[str]:

@@ -51,6 +51,7 @@ class SubmissionLoader(MetaPathFinder, Loader):
         self.skip = skip
         self.modules: dict[str, ModuleType] = {}  # by path
         self.after_statement: Callable[[Namespace], None] = lambda namespace: None
+        self._packages: list[ModuleType] = []
         self._statement = ""
 
     def load(self) -> None:
@@ -66,6 +67,7 @@ class SubmissionLoader(MetaPathFinder, Loader):
                 os.chdir(home)
                 sys.path.insert(0, str(home))
                 sys.modules["__main__"] = main = ModuleType("__main__")
+                main.__package__ = self._package_for(home)
                 self._run_module(path, main)
         for path, name in program.borrowed:
             with suppress(KeyError):
@@ -80,7 +82,7 @@ class SubmissionLoader(MetaPathFinder, Loader):
         with suppress(ValueError):
             sys.meta_path.remove(self)
         sys.path[:] = [entry for entry in sys.path if not entry.startswith(str(self.folder))]
-        for module in self.modules.values():
+        for module in [*self.modules.values(), *self._packages]:
             if module.__name__ != "__main__":
                 sys.modules.pop(module.__name__, None)
 
@@ -108,6 +110,14 @@ class SubmissionLoader(MetaPathFinder, Loader):
             sys.modules[module.__name__] = import_module(_WIDGET_MODULES[module.__name__])
         else:
             self._run_module(self._path_of(Path(str(module.__file__))), module)
+
+    def _package_for(self, folder: Path) -> str:
+        """So that `from . import helpers` works, as under `python -m`."""
+        package = ModuleType(f"submitted{len(self._packages)}")
+        package.__path__ = [str(folder)]
+        sys.modules[package.__name__] = package
+        self._packages.append(package)
+        return package.__name__
 
     def _path_of(self, file: Path) -> str:
         return file.relative_to(self.folder).as_posix()

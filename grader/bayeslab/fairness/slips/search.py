@@ -4,6 +4,7 @@ An edit is first screened: it is loaded into a process that is kept for the purp
 stop at their first failure. One that gets through is confirmed in fresh processes.
 """
 
+import ast
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -114,6 +115,9 @@ class SlipSearch:
         quick = [c for c in dict.fromkeys([*failed, *code.checker.checks_of(task)]) if not c.slow]
         if not quick or quick[0] not in failed or not code.reading.code.modules:
             return None
+        kinds = map(code.checker.specification(part).definition, self.kit.tasks[task].names)
+        if not any(isinstance(kind, ast.FunctionDef | ast.ClassDef) for kind in kinds):
+            return None  # to say that a number is nearly right is to give it away
         allowed = max(self.effort_left[part], LEAST_EFFORT)
         account = code.account
         refusals, stopped = list(account.refusals), dict(account.stopped)
