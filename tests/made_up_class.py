@@ -2,6 +2,7 @@
 
 import csv
 import re
+import tarfile
 import tomllib
 from contextlib import nullcontext
 
@@ -68,7 +69,7 @@ class MadeUpClass:
 
     def __init__(self, home):
         self.home, self.out = home, home / "out"
-        copied = ["assignment/bpe.md", "assignment/assignment.toml", "starter/bpe.py"]
+        copied = ["assignment/assignment.toml", "starter/bpe.ipynb", "starter/bpe.py"]
         copied += ["solution/bpe.py", "solution/core.py"]
         write(home / "kit", {name: (ROOT / name).read_bytes() for name in copied})
         self.configure(parts=["bpe"])
@@ -119,3 +120,13 @@ class MadeUpClass:
 
     def files(self):
         return {path: path.read_bytes() for path in self.out.rglob("*") if path.is_file()}
+
+    def unpack_older_folder(self):
+        """What the last release wrote for four students, with overrides and a gradebook."""
+        write(self.home, unpacked("graded_in_format_1.tar.xz"))
+        (self.home / "graded").rename(self.out)
+
+
+def unpacked(name):
+    with tarfile.open(ROOT / "tests/classroom/data" / name) as archive:
+        return {item.name: archive.extractfile(item).read() for item in archive if item.isfile()}

@@ -63,6 +63,8 @@ def test_the_example_class_and_its_page(small_kit, tmp_path, page):
         feedback = packed.read("castrocam_LATE_1003_7003_feedback.py").decode()
     assert "Presence instead of count" in feedback and "nstructor" not in feedback
 
+    assert [name for name, row in rows(out).items() if row["similar_to"]] == ["lindlea", "mossmax"]
+
     trouble = []
     for event in ("dialog", "pageerror", "requestfailed"):
         page.on(event, lambda what: trouble.append(what))
@@ -72,7 +74,7 @@ def test_the_example_class_and_its_page(small_kit, tmp_path, page):
     assert "PDF" in page.inner_text("section:has-text('Needs a look')")
     page.click("th:has-text('Score')")
     page.click("th:has-text('Score')")
-    assert names.all_text_contents()[:3] == ["Abara, Ada", "Brandt, Bo", "Han, Hye"]
+    assert names.all_text_contents()[:3] == ["Abara, Ada", "Brandt, Bo", "Lind, Lea"]
     page.fill("#search", "PRESENCE")
     assert names.all_text_contents() == ["Castro, Cam", "Dahl, Dev"]
     page.fill("#search", "1099")

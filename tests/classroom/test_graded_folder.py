@@ -1,8 +1,5 @@
 """Nothing that a person put or changed in the folder of grades is lost."""
 
-import tarfile
-from pathlib import Path
-
 import pytest
 
 from bayeslab.engine.errors import UsageError
@@ -51,6 +48,9 @@ def test_a_rerun_changes_no_byte_and_removes_only_our_outdated_files(course):
     write(course.out, {"feedback/notes.txt": "mine"})
     before = course.files()
     assert "0 graded now" in course.grade(GRADEBOOK) and course.files() == before
+    (course.out / "index.html").unlink()
+    course.grade(GRADEBOOK)
+    assert course.files() == before
     (course.home / "class" / ADA).rename(course.home / "class/ana.py")
     assert "--gradebook renews it: gradebook.csv" in course.grade()
     assert not (course.out / "feedback.zip").exists()
@@ -73,11 +73,7 @@ def test_another_homework_needs_saying_so(course):
 
 @pytest.fixture
 def older(course):
-    """What the release before the marking desk wrote for four students, with overrides and a gradebook."""
-    with tarfile.open(Path(__file__).parent / "data/graded_in_format_1.tar.xz") as archive:
-        members = (member for member in archive if member.isfile())
-        write(course.home, {m.name: archive.extractfile(m).read() for m in members})
-    (course.home / "graded").rename(course.out)
+    course.unpack_older_folder()
     return course
 
 

@@ -226,6 +226,9 @@ def test_overrides_as_spreadsheets_save_them(course):
         r"(^|[,;])=", course.page("grades.csv").replace('"a;=1+1;b"', "")
     )
     assert (course.out / "overrides.csv").read_bytes() == text
+    write(course.out, {"overrides.old.csv": "student,score\nbo,1"})
+    course.override("bo,-10%", header="student,adjust")
+    assert "decisions are settled: bo" in course.grade() and course.scores()["bo"] == "100/106"
     write(course.out, {"overrides.ods": "anything"})
     with pytest.raises(UsageError, match=r"overrides\.ods cannot be read"):
         course.grade()

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bayeslab.classroom.decisions import Basis, Decision, Rulings, Subject, rulings
+from bayeslab.classroom.decisions import Basis, Decision, Rulings, rulings
 from bayeslab.classroom.download import HandIn
 from bayeslab.classroom.lateness import lateness
 from bayeslab.classroom.rubric import Rubric
@@ -125,7 +125,7 @@ def _score_task(standing: Standing, task: Task, decided: Rulings) -> None:
     score: float = task.score
     if override := decided.one("score", task.id):
         score = _overridden(standing, score, override)
-    if adjustments := decided.agreed.get(Subject("adjust", task.id)):
+    if adjustments := decided.adjustments(task.id):
         score = min(_adjusted(score, adjustments), task.max_score)
     standing.task_scores[task.id] = score = round(score, 4)
     if score != task.score:
@@ -181,7 +181,7 @@ def _add_up(standing: Standing, raw: Result, decided: Rulings) -> None:
         replaced = _earned(standing, covers)
         given = _overridden(standing, replaced, total)
         score = change(f"The staff set the total to {given:g}.", score - replaced + given)
-    if adjustments := decided.agreed.get(Subject("adjust")):
+    if adjustments := decided.adjustments():
         amounts = " and ".join(f"{d.points:+g}{'%' * d.percent}" for d in adjustments)
         score = change(f"Adjusted by {amounts}.", _adjusted(score, adjustments))
     result.score = round(score, 4)

@@ -43,7 +43,7 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True):
     kind: Kind
     student: str = ""  # a key
     question: str = ""
-    item: str = ""
+    item: str = ""  # of a rubric; or a number that tells one adjustment from the next
     points: float | None = None
     percent: bool = False
     ticks: tuple[str, ...] = ()
@@ -83,6 +83,9 @@ class Rulings(NamedTuple):
     def one(self, kind: Kind, question: str = "") -> Decision | None:
         return next(iter(self.agreed.get(Subject(kind, question), [])), None)
 
+    def adjustments(self, question: str = "") -> list[Decision]:
+        return [decision for decision in self.of_kind("adjust") if decision.question == question]
+
     def of_kind(self, kind: Kind) -> list[Decision]:
         return [d for subject, found in self.agreed.items() if subject.kind == kind for d in found]
 
@@ -113,7 +116,8 @@ def rulings(decisions: Iterable[Decision]) -> Rulings:
         subjects[decision.subject].append(decision)
     sorted_out = Rulings({}, {})
     for subject, found in subjects.items():
-        if subject.kind == "adjust" and all(decision.is_row for decision in found):
+        in_one_file = all(d.is_row and d.by == found[0].by for d in found)
+        if subject.kind == "adjust" and in_one_file:
             sorted_out.agreed[subject] = found  # a penalty in one row, and a bonus in another
         elif len({decision.value for decision in found}) == 1:
             sorted_out.agreed[subject] = found[:1]

@@ -22,6 +22,7 @@ OVERRIDE_BASES = "override-bases"
 GRADEBOOK_ENTRIES = "gradebook-entries"
 REGRADES = "regrades"
 SIMILARITY = "similarity"
+WRITTEN = "written"
 
 
 class Homework(Struct):

@@ -6,7 +6,14 @@ from itertools import count
 import msgspec
 
 from bayeslab.classroom.download import HandIn
-from bayeslab.classroom.folder import GRADEBOOK_ENTRIES, REGRADES, GradedFolder, Homework, LastRun
+from bayeslab.classroom.folder import (
+    GRADEBOOK_ENTRIES,
+    REGRADES,
+    WRITTEN,
+    GradedFolder,
+    Homework,
+    LastRun,
+)
 from bayeslab.classroom.gradebook import Column, Gradebook
 from bayeslab.classroom.publishing import ADVICE, report_names
 from bayeslab.classroom.regrades import Published
@@ -62,6 +69,7 @@ def adopt(folder: GradedFolder, filling: tuple[Gradebook, Column] | None) -> Non
     for name in names:
         (backup / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy2(folder.path / name, backup / name)
+    folder.remember(WRITTEN, None)
     folder.own_files.adopt(sorted(names))
 
 

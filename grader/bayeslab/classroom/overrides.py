@@ -18,7 +18,7 @@ from bayeslab.engine.text import printable
 from bayeslab.tables import Row, Table, number, read_table, simplified
 
 HEADER = "student,question,score,comment\n"
-_SUFFIXES = (".csv", ".xlsx", ".tsv", ".txt")
+_FILE_NAME = re.compile(r"(?i)overrides(\.csv)?\.(csv|tsv|txt|xls[xm]?|ods|numbers)")
 _HEADINGS = {
     "student": ["student"],
     "question": ["question", "task"],
@@ -36,8 +36,7 @@ Bases = dict[str, Basis | str]
 
 def override_files(folder: Path) -> list[Path]:
     """A spreadsheet may save overrides.csv as overrides.xlsx, or as overrides.csv.xlsx."""
-    found = (path for path in folder.glob("[Oo]verrides.*") if path.is_file())
-    return sorted(path for path in found if not path.name.endswith(("~", ".bak", ".orig")))
+    return sorted(path for path in folder.glob("*") if _FILE_NAME.fullmatch(path.name))
 
 
 def read_overrides(folder: Path, students: list[Student], kit: Kit, bases: Bases) -> list[Decision]:
@@ -64,7 +63,7 @@ def read_overrides(folder: Path, students: list[Student], kit: Kit, bases: Bases
 
 
 def _read_table(path: Path) -> Table | None:
-    if path.suffix.lower() not in _SUFFIXES:
+    if path.suffix.lower() in (".ods", ".numbers"):
         raise UsageError(f"{path} cannot be read: save it as .csv or .xlsx, and move this one away")
     if not path.read_bytes().strip():
         return None

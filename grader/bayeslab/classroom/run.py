@@ -17,6 +17,7 @@ from bayeslab.classroom.folder import LAST_RUN, GradedFolder, Homework, LastRun
 from bayeslab.classroom.gradebook import Gradebook, read_gradebook
 from bayeslab.classroom.graded_class import GradedClass
 from bayeslab.classroom.lateness import require_comparable
+from bayeslab.classroom.report_files import result_file
 from bayeslab.classroom.similarity.evidence import compare_class, earlier_term
 from bayeslab.classroom.store import Record, inputs_of
 from bayeslab.engine.errors import UsageError
@@ -214,7 +215,7 @@ def _grade(graded: GradedClass, works: list[Work], start: StartGrader) -> None:
             done.append(key)
             if len(done) > len(works) // _STEPS:
                 graded.forget(done)
-                results = (publishing.result_file(graded.standing_in_full(key)) for key in done)
+                results = (result_file(graded.standing_in_full(key)) for key in done)
                 graded.folder.own_files.write(dict(results), publishing.ADVICE)
                 done = []
         graded.forget(done)

@@ -24,6 +24,15 @@ def add_commands(commands: Commands) -> None:
     sub.add_argument("--scheduler", metavar="ADDRESS", help="grade on this Dask cluster")
     add_grading_options(sub)
 
+    text = "open the marking desk on a folder that grade-class wrote"
+    sub = add_command(commands, "review", review, text)
+    sub.add_argument("folder", type=Path, metavar="DIR")
+    text = "the kit, if it is no longer where it was when the class was graded"
+    sub.add_argument("--kit", type=Path, metavar="DIR", help=text)
+    sub.add_argument("--host", default="127.0.0.1", help="default: this computer only")
+    sub.add_argument("--port", type=int, default=0, metavar="N", help="default: any that is free")
+    sub.add_argument("--no-browser", action="store_true", help="only print the address")
+
 
 def grade_class(options: Namespace) -> int:
     from bayeslab.classroom import run
@@ -52,5 +61,15 @@ def grade_class(options: Namespace) -> int:
     overview, graded_now, faults = run.grade_class(kit, request, start)
     say(f"{len(overview.rows)} students: {graded_now} graded now, the rest unchanged.")
     say(overview.as_text())
-    say(f"Open {out / 'index.html'}")
+    say(f"Open {out / 'index.html'}, or mark in the browser: bayeslab review {out}")
     return 3 if faults else 0
+
+
+def review(options: Namespace) -> int:
+    from bayeslab.desk.server import serve
+    from bayeslab.desk.workspace import Workspace
+
+    workspace = Workspace(options.folder, options.kit)
+    workspace.refresh()
+    serve(workspace, options.host, options.port, open_browser=not options.no_browser, say=say)
+    return 0

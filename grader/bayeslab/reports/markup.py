@@ -66,6 +66,8 @@ def answer_html(text: str) -> str:
     """Formulas are typeset. Little else of Markdown is, as it would eat the stars of a*b*c."""
     text = re.sub(r"(?<!\\)\\\((.{1,500}?)\\\)", r"$\1$", text, flags=re.S)
     text = re.sub(r"(?<!\\)\\\[(.{1,2000}?)\\\]", r"$$\1$$", text, flags=re.S)
+    # A line that was broken only to fit an editor flows on. Steps and lists keep their lines.
+    text = re.sub(r"(?m)^(.{70,}[^.:$\\\s])\n(?=[^\W\d]|[\"(])", r"\1 ", text)
     return str(_markdown("zero").render(text)) if text else ""
 
 
@@ -79,7 +81,7 @@ def _markdown(preset: str) -> "MarkdownIt":
     from mdit_py_plugins.amsmath import amsmath_plugin
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-    markdown = MarkdownIt(preset).enable(["backticks", "fence"]).disable(["image", "link"])
+    markdown = MarkdownIt(preset).enable(["backticks", "fence"])
     markdown.use(amsmath_plugin, renderer=lambda latex: _formula(latex, {"display_mode": True}))
     return markdown.use(
         dollarmath_plugin,

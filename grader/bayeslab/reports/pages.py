@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 import jinja2
+from msgspec.structs import replace
 
 from bayeslab.engine.feedback import advice, terminal
 from bayeslab.engine.kit import Kit
@@ -29,7 +30,7 @@ templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.globals["advice"] = advice
+templates.globals |= {"advice": advice, "enumerate": enumerate}
 templates.filters |= {"g": "{:g}".format, "bars": _bars}
 
 
@@ -76,7 +77,7 @@ def class_feedback(standing: Standing, markup: Markup, kit: Kit) -> str:
 
 def feedback_text(standing: Standing) -> str:
     """For an LMS that would hand the page back under the name of a script or a notebook."""
-    result = standing.result.for_student()
+    result = replace(standing.result.for_student(), submission=standing.name)
     lines = [terminal.render(result), ""]
     lines += [f"Regraded on {m.on}: from {m.before} to {m.after}." for m in standing.moves]
     for answer in result.answers:

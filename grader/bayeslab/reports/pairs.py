@@ -19,5 +19,5 @@ class Pair(Struct):
 
     @property
     def concern(self) -> str:
-        """What a marker notes as seen. With new evidence, the pair is back in the queue."""
-        return f"{self.id}: {' '.join(self.evidence)}"
+        """What a marker notes as seen."""
+        return f"Similar work ({self.id})"

@@ -1,6 +1,7 @@
 """A written question as a marker needs it: what was asked, and the model answer."""
 
 import ast
+import json
 import re
 from typing import NamedTuple
 
@@ -22,14 +23,18 @@ class Question(NamedTuple):
         return cls(name, task.title, task.points, asked, model)
 
 
+def handout_cells(kit: Kit, part: str, cell_type: str) -> list[str]:
+    """The "markdown" or the "code" cells of the part's notebook, as the students got it."""
+    path = kit.starter_notebook(part)
+    cells = json.loads(path.read_bytes())["cells"] if path.is_file() else []
+    return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == cell_type]
+
+
 def wording(kit: Kit, question: str) -> str:
     """The question's section of the handout, in Markdown."""
-    path = kit.root / "assignment" / f"{kit.part_of(question)}.md"
-    chapter = path.read_text("utf-8-sig") if path.is_file() else ""
-    section = re.search(
-        rf"(?ms)^#+ [^`\n]*`{question}`[^\n]*\n(.*?)(?=^#+ |^```python|\Z)", chapter
-    )
-    return section[1].strip() if section else ""
+    section = re.compile(rf"(?ms)^#+ [^`\n]*`{question}`[^\n]*\n(.*?)(?=^#+ |\Z)")
+    found = map(section.search, handout_cells(kit, kit.part_of(question), "markdown"))
+    return next((match[1].strip() for match in found if match), "")
 
 
 def model_answer(kit: Kit, question: str) -> str:

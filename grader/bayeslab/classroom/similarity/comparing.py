@@ -6,8 +6,8 @@ time grows with the size of the class, and not with its square.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import combinations
-from typing import NamedTuple
+from itertools import chain, combinations
+from typing import NamedTuple, get_args
 
 from bayeslab.classroom.similarity.features import Document, Kind, features
 
@@ -15,16 +15,23 @@ Print = tuple[Kind, int]  # a feature's kind and its hash
 MAX_MATCHES = 3  # for one student
 
 
+class Overlap(NamedTuple):
+    """Of one kind of rare feature, how many two documents share."""
+
+    number: int
+    share: float  # of those in the document that has fewer
+
+    def reaches(self, number: int, share: float = 0) -> float:
+        """1 where both are just met."""
+        return min(self.number / number, self.share / share if share else self.number)
+
+
 class Match(NamedTuple):
     one: int  # the documents' places in the order in which they were given
     other: int
     shared: set[Print]  # what both have and few others do
-    share: dict[Kind, float]  # of the rare features of the one that has fewer
+    overlaps: dict[Kind, Overlap]
     strength: float  # 1 is just enough
-
-
-def prints(document: Document) -> set[Print]:
-    return {(feature.kind, hash(feature.text)) for feature in features(document)}
 
 
 def rare_limit(documents: int) -> int:
@@ -32,37 +39,66 @@ def rare_limit(documents: int) -> int:
     return min(max(4, documents // 15), 16)
 
 
-def find_matches(documents: Iterable[Document], given: set[Print]) -> list[Match]:
-    """The strongest first. `given` is what everyone was handed, which is no evidence."""
+def find_matches(documents: Iterable[Document], solution: Document, given: Document) -> list[Match]:
+    """The strongest first. The solution is numbered last, and what was `given` is no evidence."""
+    ignored = {hash(feature.text) for feature in features(given)}
     owners: dict[Print, list[int]] = defaultdict(list)
-    in_class = []
-    for number, document in enumerate(documents):
+    in_class: list[bool] = []
+    all_code: list[set[int]] = []
+    for document in chain(documents, [solution]):
+        prints = {(feature.kind, hash(feature.text)) for feature in features(document)}
+        prints = {(kind, hashed) for kind, hashed in prints if hashed not in ignored}
+        for found in prints:
+            owners[found].append(len(in_class))
+        all_code.append({hashed for kind, hashed in prints if kind == "code"})
         in_class.append(bool(document.key))
-        for found in prints(document) - given:
-            owners[found].append(number)
-    limit = rare_limit(len(in_class))
+
     rare: list[set[Print]] = [set() for _ in in_class]
-    counts: dict[Kind, Counter[tuple[int, int]]] = defaultdict(Counter)
-    for found, numbers in owners.items():
-        if len(numbers) <= limit:
-            counts[found[0]].update(combinations(numbers, 2))
-            for number in numbers:
-                rare[number].add(found)
+    counts: dict[Kind, Counter[tuple[int, int]]] = {kind: Counter() for kind in get_args(Kind)}
+    for (kind, hashed), numbers in owners.items():
+        if len(numbers) <= rare_limit(len(in_class)):
+            counts[kind].update(combinations(numbers, 2))
+        elif kind in ("comment", "prose") and numbers[-1] == len(in_class) - 1:
+            # Our own words are evidence however many have them: then the solution has leaked.
+            counts[kind].update((number, numbers[-1]) for number in numbers[:-1])
+        else:
+            continue
+        for number in numbers:
+            rare[number].add((kind, hashed))
+
     totals = [Counter(kind for kind, _ in own) for own in rare]
+    telling = (counts["code"], counts["comment"], counts["prose"])
     matches = []
-    for one, other in {pair for pairs in counts.values() for pair, n in pairs.items() if n > 1}:
-        shared = {kind: pairs[one, other] for kind, pairs in counts.items()}
-        share = {k: n / max(1, min(totals[one][k], totals[other][k])) for k, n in shared.items()}
-        strength = _strength(Counter(shared), defaultdict(float, share))
-        if strength >= 1 and (in_class[one] or in_class[other]):
-            matches.append(Match(one, other, rare[one] & rare[other], share, strength))
+    for one, other in {pair for pairs in telling for pair, count in pairs.items() if count > 3}:
+        overlaps = {}
+        for kind, pairs in counts.items():
+            fewer = min(totals[one][kind], totals[other][kind])
+            overlaps[kind] = Overlap(pairs[one, other], pairs[one, other] / (fewer or 1))
+        alike = len(all_code[one] & all_code[other]) / (
+            min(len(all_code[one]), len(all_code[other])) or 1
+        )
+        if (strength := _strength(overlaps, alike)) >= 1 and (in_class[one] or in_class[other]):
+            matches.append(Match(one, other, rare[one] & rare[other], overlaps, strength))
     return _strongest(matches)
 
 
-def _strength(shared: Counter[Kind], share: dict[Kind, float]) -> float:
-    code = min(shared["code"] / 12, share["code"] / 0.7)
-    prose = shared["prose"] / 25
-    return max(code, prose, shared["comment"] / 4)
+def _strength(overlaps: dict[Kind, Overlap], alike: float) -> float:
+    """Code, comments or prose can be enough alone. Names and bugs can only tip the balance."""
+    code, prose = overlaps["code"], overlaps["prose"]
+    enough = [
+        max(
+            min(code.reaches(10, 0.7), alike / 0.75), code.reaches(25, 0.35)
+        ),  # most of a little, or a long stretch
+        overlaps["comment"].reaches(10, 0.25),
+        max(prose.reaches(10, 0.6), prose.reaches(20)),
+    ]
+    # Squared, so that the little of each which honest work shares adds up to next to nothing.
+    strength = sum(part**2 for part in enough)
+    return (
+        strength
+        + 0.25 * (overlaps["name"].reaches(5, 0.7) >= 1)
+        + 0.25 * bool(overlaps["bug"].number)
+    )
 
 
 def _strongest(matches: list[Match]) -> list[Match]:

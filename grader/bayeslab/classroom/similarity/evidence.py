@@ -1,8 +1,7 @@
 """Comparing a class with itself, our solution and earlier terms, and laying out what was found."""
 
 import hashlib
-import json
-from collections import Counter
+import textwrap
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import groupby
@@ -13,14 +12,14 @@ from msgspec import Struct
 from bayeslab.classroom.behaviour import behaviours
 from bayeslab.classroom.folder import SIMILARITY, GradedFolder
 from bayeslab.classroom.graded_class import GradedClass
-from bayeslab.classroom.similarity.comparing import Match, find_matches, prints, rare_limit
+from bayeslab.classroom.similarity.comparing import Match, find_matches
 from bayeslab.classroom.similarity.features import Document, Feature, features
 from bayeslab.classroom.store import Store
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
 from bayeslab.reports.markup import coloured_lines
 from bayeslab.reports.pairs import Pair, Side
-from bayeslab.reports.questions import model_answer, wording
+from bayeslab.reports.questions import handout_cells, model_answer
 
 
 class Comparison(Struct):
@@ -42,7 +41,6 @@ def compare_class(graded: GradedClass, keys: list[str], earlier: Sequence[Graded
     inputs: list[object] = [(key, graded.summary(key).inputs) for key in keys]
     # Documents are read when needed and not kept, so that a large class fits in memory.
     readers: list[Callable[[], Document]] = [partial(_stored, graded.folder.store, k) for k in keys]
-    readers.append(partial(solution, graded.kit))
     for term in earlier:
         paths = sorted(term.notes.glob("*.json"))
         inputs += [(str(path), path.stat().st_mtime_ns) for path in paths]
@@ -51,10 +49,10 @@ def compare_class(graded: GradedClass, keys: list[str], earlier: Sequence[Graded
     noted = graded.folder.recall(SIMILARITY, Comparison)
     if noted and noted.inputs == digest:
         return
-    bugs = Counter(way.id for key in keys for way in graded.summary(key).behaviours)
-    uncommon = {bug for bug, count in bugs.items() if count <= rare_limit(len(keys))}
-    matches = find_matches((read() for read in readers), prints(handed_out(graded.kit)))
-    pairs = [_pair(readers[m.one](), readers[m.other](), m, uncommon) for m in matches]
+    ours = solution(graded.kit)
+    matches = find_matches((read() for read in readers), ours, handed_out(graded.kit))
+    readers.append(lambda: ours)
+    pairs = [_pair(readers[match.one](), readers[match.other](), match) for match in matches]
     graded.folder.remember(SIMILARITY, Comparison(digest, pairs))
 
 
@@ -73,67 +71,68 @@ def without_partners(pairs: list[Pair], graded: GradedClass) -> list[Pair]:
 
 
 def handed_out(kit: Kit) -> Document:
-    code = {}
+    code: dict[str, str] = {}
+    prose = {}
     for part in kit.parts:
-        script, notebook = kit.root / "starter" / f"{part}.py", kit.starter_notebook(part)
-        code[part] = script.read_text("utf-8-sig") if script.is_file() else ""
-        cells = json.loads(notebook.read_bytes())["cells"] if notebook.is_file() else []
-        for number, cell in enumerate(cells):
-            text = "".join(cell["source"])
-            # A notebook that is exported as a script has its prose in comments.
-            as_comments = "\n".join(f"# {line}" for line in text.split("\n"))
-            code[f"{part} {number}"] = text if cell["cell_type"] == "code" else as_comments
-    asked = {name: wording(kit, name) for name, task in kit.tasks.items() if task.rubric}
-    return Document("", "the handout", code, asked, {})
+        script = kit.root / "starter" / f"{part}.py"
+        prose[part] = "\n".join(handout_cells(kit, part, "markdown"))
+        sources = [
+            script.read_text("utf-8-sig") if script.is_file() else "",
+            textwrap.indent(prose[part], "# "),  # as in a notebook that is exported as a script
+            *handout_cells(kit, part, "code"),
+        ]
+        code |= {f"{part} {number}": source for number, source in enumerate(sources)}
+    return Document("", "the handout", code, prose, [])
 
 
 def solution(kit: Kit) -> Document:
     code = {f"solution/{part}.py": kit.solution(part) for part in kit.parts}
     answers = {name: model_answer(kit, name) for name, task in kit.tasks.items() if task.rubric}
-    return Document("", "our solution", code, answers, {})
+    return Document("", "our solution", code, answers, [])
 
 
 def _stored(store: Store, key: str, term: str = "") -> Document:
     if not (record := store.load(key)):
-        return Document("", key, {}, {}, {})
+        return Document("", key, {}, {}, [])
     result = record.result
-    bugs = {way.id: f"{way.task}: {way.title}" for way in behaviours(result)}
+    bugs = [f"{way.task}: {way.title} ({way.id})" for way in behaviours(result)]
     if term:
         return Document.of("", f"{result.submission} ({term})", result, bugs)
     return Document.of(key, "", result, bugs)
 
 
-def _pair(one: Document, other: Document, match: Match, uncommon: set[str]) -> Pair:
-    shared, shared_by_other = (
-        [
-            feature
-            for feature in features(document)
-            if (feature.kind, hash(feature.text)) in match.shared
-        ]
-        for document in (one, other)
-    )
-    sides = _side(one, shared), _side(other, shared_by_other)
-    texts = {
-        kind: list(dict.fromkeys(feature.text for feature in shared if feature.kind == kind))
-        for kind in ("comment", "name")
+def _pair(one: Document, other: Document, match: Match) -> Pair:
+    shared = _shared(one, match)
+    sides = _side(one, shared), _side(other, _shared(other, match))
+    of_kind = {
+        kind: [feature for feature in shared if feature.kind == kind] for kind in match.overlaps
+    }
+    lines = {
+        kind: {(f.where, n) for f in of_kind[kind] for n in _lines(f)}
+        for kind in ("code", "comment")
     }
     evidence = []
-    if lines := len({(f.where, n) for f in shared if f.kind == "code" for n in _lines(f)}):
+    if match.overlaps["code"].number > 3:
         evidence.append(
-            f"{lines} lines of uncommon code are the same but for names and layout "
-            f"({match.share['code']:.0%} of what is uncommon in the one that has less)."
+            f"{len(lines['code'])} lines of code are the same but for names and layout "
+            f"({match.overlaps['code'].share:.0%} of the uncommon code)."
         )
-    if comments := texts["comment"]:
-        evidence.append(f"The same comments: {len(comments)}, such as “{comments[0]}”.")
-    if names := texts["name"]:
-        evidence.append(f"The same unusual names: {', '.join(names[:6])}.")
+    if count := len(lines["comment"]):
+        evidence.append(f"Comments have the same words in {count} line{'s' * (count > 1)}.")
+    if match.overlaps["name"].share > 0.5:
+        names = sorted({feature.text for feature in of_kind["name"]}, key=lambda n: (-len(n), n))
+        evidence.append(f"The same uncommon names: {', '.join(names[:6])}.")
     for question, pieces in sides[0].answers.items():
         share = sum(len(text) for text, same in pieces if same) / len(one.answers[question])
         evidence.append(f"{share:.0%} of the answer to {question} is word for word the same.")
-    for bug in sorted(one.bugs.keys() & other.bugs.keys() & uncommon):
-        evidence.append(f"The same uncommon bug, in {one.bugs[bug]}.")
+    for bug in of_kind["bug"]:
+        evidence.append(f"The same uncommon bug, in {bug.text.rpartition(' (')[0]}.")
     name = hashlib.sha256(repr((one.key, other.key, other.label)).encode()).hexdigest()[:12]
     return Pair(name, *sides, evidence)
+
+
+def _shared(document: Document, match: Match) -> list[Feature]:
+    return [found for found in features(document) if (found.kind, hash(found.text)) in match.shared]
 
 
 def _lines(feature: Feature) -> range:
@@ -146,7 +145,7 @@ def _side(document: Document, shared: list[Feature]) -> Side:
     for feature in shared:
         if feature.kind == "prose":
             characters.setdefault(feature.where, set()).update(range(feature.start, feature.end))
-        elif feature.kind != "name":
+        elif feature.kind in ("code", "comment"):
             lines.setdefault(feature.where, set()).update(_lines(feature))
     return Side(
         key=document.key,

@@ -1,0 +1,45 @@
+"""What the instructor must know of a class, and that its grades do not show."""
+
+from collections import defaultdict
+
+from bayeslab.classroom.decisions import Decision
+from bayeslab.classroom.graded_class import GradedClass
+
+
+def loose_ends(graded: GradedClass) -> dict[str, list[str]]:
+    """Lists of students, by heading. No decision is passed over without appearing here."""
+    lists = defaultdict(list, {heading: list(items) for heading, items in graded.run.lists.items()})
+    students, in_force = graded.students, set[str]()
+
+    def note(heading: str, name: str, decision: Decision) -> None:
+        item = f"{name} ({decision.question})" if decision.question else name
+        lists[heading] += [item] if item not in lists[heading] else []
+
+    for key, decisions in graded.decisions.items():
+        student = students.get(key)
+        for decision in decisions:
+            in_force.add(decision.id)
+            if not key or decision.kind == "seen":
+                continue
+            if not student or student.source == "absent":
+                name = student.name if student else key
+                note("Override not applied: not in this download", name, decision)
+            elif decision.question and decision.question not in graded.kit.tasks:
+                note("Override not applied: the task is off", student.name, decision)
+            elif not graded.has_grade(key) and decision.kind != "due":
+                note("Override not applied: no work and no score", student.name, decision)
+    for row in graded.rows:
+        if row.id not in in_force:
+            note("Override replaced at the desk", students[row.student].name, row)
+    for rubric in graded.rules.rubrics.values():
+        for decision in rubric.outdated:
+            note("Rubric item: the kit's new value replaces the desk's", decision.by, decision)
+    for standing in graded.standings():
+        if standing.result.fault:
+            lists["The grader broke on"].append(standing.name)
+        if standing.problems:
+            lists["No final grade until these decisions are settled"].append(standing.name)
+        timed = students[graded.author(standing.key)].hand_in.submitted_at
+        if standing.late and graded.kit.settings.late and not timed:
+            lists["Late, with no penalty: the download tells no time"].append(standing.name)
+    return dict(lists)
