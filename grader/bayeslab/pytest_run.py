@@ -1,56 +1,60 @@
 """A student's `pytest`, and an instructor's `pytest --submission`."""
 
 import gc
+import io
 import json
 import os
+import re
 import sys
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import Literal
 
 import pytest
 
 from bayeslab.engine.checking.answer_key import AnswerKey
 from bayeslab.engine.checking.checker import Checker
 from bayeslab.engine.checking.suite import CheckFunction, Fixtures, check_files, describe
+from bayeslab.engine.debugging import DebuggingMarker, Wishes
 from bayeslab.engine.errors import GraderError, UsageError
 from bayeslab.engine.feedback import ci, terminal
+from bayeslab.engine.feedback.progress import Progress
 from bayeslab.engine.grade import grade
 from bayeslab.engine.kit import KIT_VARIABLE, Kit, is_release
-from bayeslab.engine.reading.files import read_path, require_readable
-from bayeslab.engine.result import Result
+from bayeslab.engine.reading.companions import with_companions
+from bayeslab.engine.reading.files import Submission, read_path, require_readable
+from bayeslab.engine.reading.starter import Starter
+from bayeslab.engine.result import Check, Result
+from bayeslab.engine.running.console import Console
 from bayeslab.engine.running.local import Local
 from bayeslab.engine.storage import write_atomically
 from bayeslab.engine.text import inert
+from bayeslab.pytest_selection import Selection
 
 
 def take_over(config: pytest.Config, here: Path) -> None:
     """`here` is the folder of the conftest.py: a student release, or a kit's grader/checks."""
-    root = here if is_release(here) else here.parent.parent
-    paths = [path for path, _ in _asked_for(config)]
-    if is_release(root) and all(
-        p.match("test_*.py") and root / "checks" not in p.parents for p in paths
-    ):
-        return  # the student's own tests
+    root, option = here if is_release(here) else here.parent.parent, config.option
     with _explained():
-        kit = Kit.open(root, config.option.parts)
-    if not config.option.submission and not is_release(root):
+        selection = Selection.of(config, Kit.open(root, option.parts))
+    kit = selection.kit
+    if kit.released and selection.is_own_tests:
+        return
+    if not option.submission and not kit.released:
         raise pytest.UsageError("name the work to check: --submission PATH")
     gc.set_threshold(50_000)  # as in the grader: a corpus makes many objects and few cycles
     os.environ[KIT_VARIABLE] = str(kit.root)  # for the checks that load a corpus
+    os.environ["MPLBACKEND"] = "agg"  # or a `plt.show()` would wait for its window to be closed
     sys.path.append(str(kit.checks))  # for the probes
-    config.option.importmode = "importlib"  # public and hidden files share their names
-    config.option.tbstyle, config.option.reportchars = "no", "N"  # our report says it better
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows has few letters
+        sys.stdout.reconfigure(errors="backslashreplace")
+    option.importmode = "importlib"  # public and hidden files share their names
+    option.reportchars = "E" if option.reportchars == "fE" else option.reportchars
+    option.verbose = option.verbose or -kit.released
     config.pluginmanager.register(Fixtures())
-    config.pluginmanager.register(Run(kit))
-
-
-def _asked_for(config: pytest.Config) -> list[tuple[Path, str]]:
-    """Each path on the command line, with the test's name after it, if any."""
-    return [
-        ((config.invocation_params.dir / path).resolve(), name)
-        for path, _, name in (argument.partition("::") for argument in config.args)
-    ]
+    config.pluginmanager.register(Run(kit, selection))
 
 
 @contextmanager
@@ -61,68 +65,69 @@ def _explained() -> Iterator[None]:
         raise pytest.UsageError(inert(str(error))) from None
     except GraderError as error:
         pytest.exit(inert(str(error)), returncode=3)
+    except KeyboardInterrupt as stop:
+        pytest.exit(inert(str(stop)) or "Stopped.")
 
 
 class Run:
-    """Marks whole tasks, since a mistake shows across checks, and reports those asked for."""
+    """Grades first, since a mistake shows across a task's checks. Then pytest gets the verdicts."""
 
-    def __init__(self, kit: Kit) -> None:
+    def __init__(self, kit: Kit, selection: Selection) -> None:
         self.kit = kit
+        self.selection = selection
         self.checks: list[CheckFunction] = []
+        self.chosen: list[CheckFunction] = []
+        self.verdicts: dict[pytest.Item, Check] = {}
         self.result: Result | None = None
         self.token = os.urandom(16).hex()
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collection(self, session: pytest.Session) -> Generator[None, object, object]:
+        """Every check is collected, even under --lf, since a task's points are shared out."""
         config = session.config
-        self.asked = _asked_for(config)
-        for path, _ in self.asked:
-            if not path.exists():
-                raise pytest.UsageError(f"file or directory not found: {path}")
-        if not any(path.is_relative_to(self.kit.checks) for path, _ in self.asked):
-            self.asked = [(self.kit.checks, "")]  # as in `pytest core.py`
         config.args = [str(path) for path in check_files(self.kit)]
+        if skipping := config.pluginmanager.get_plugin("lfplugin-collwrapper"):
+            config.pluginmanager.unregister(skipping)
         return (yield)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         with _explained():
             self.checks = describe(self.kit, items)
-        items[:] = [
-            item
-            for item in items
-            if any(item.path.is_relative_to(p) and item.name.startswith(n) for p, n in self.asked)
-        ]
+            items[:] = [check.item for check in self.selection.among(self.checks)]
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
-        if session.config.option.collectonly or session.testsfailed or not session.items:
-            return None
-        kit, selected = self.kit, set(session.items)
-        chosen = [check for check in self.checks if check.item in selected]
-        tasks = kit.with_helpers({check.task for check in chosen})
-        if session.config.option.platform in ("github", "classroom50"):
+    def pytest_runtestloop(self, session: pytest.Session) -> None:
+        config, selected = session.config, set(session.items)
+        if config.option.collectonly or session.testsfailed or not selected:
+            return
+        self.chosen = [check for check in self.checks if check.item in selected]
+        if config.option.tbstyle == "auto":  # our report says it better than pytest's usual one
+            config.option.tbstyle = "no"
+        if config.option.platform in ("github", "classroom50"):
             # Nothing that student code writes may pass for a command.
             print(f"\n::stop-commands::{self.token}", flush=True)
         with _explained():
-            result = self._grade(session.config, None if chosen == self.checks else tasks)
-        self.result = result.for_student()
-        verdicts = {check.id: check for task in self.result.tasks for check in task.checks}
-        for check in chosen:
-            item, verdict = check.item, verdicts[check.id]
-            failure = None if verdict.status == "passed" else verdict.message
-            outcome = "passed" if failure is None else "failed"
-            report = pytest.TestReport(item.nodeid, item.location, {}, outcome, failure, "call")  # type: ignore[arg-type]
+            self.result = self._grade(config).for_student()
+        by_id = {check.id: check for task in self.result.tasks for check in task.checks}
+        self.verdicts = {c.item: by_id[c.id] for c in self.chosen if c.id in by_id}
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> bool:
+        """Report as pytest does, for -x, --lf, --junitxml and an editor's test panel."""
+        if verdict := self.verdicts.get(item):  # after -x, later tasks have none
             item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
-            item.ihook.pytest_runtest_logreport(report=report)
+            _log(item, "setup", None)
+            _log(item, "call", None if verdict.status == "passed" else verdict.message)
+            _log(item, "teardown", None)
             item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
         return True
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if self.result:
-            colour = terminalreporter.hasmarkup
+            colour, config = terminalreporter.hasmarkup, terminalreporter.config
             if self.kit.released:
-                text = terminal.render_progress(self.result, self.kit, colour=colour)
+                text = terminal.render_progress(self._progress(self.result, config), colour=colour)
             else:
                 text = terminal.render(self.result, colour=colour)
             terminalreporter.write_line(f"\n{text}")
@@ -143,14 +148,18 @@ class Run:
             with open(summary_path, "ab") as file:
                 file.write(summary)
 
-    def _grade(self, config: pytest.Config, tasks: list[str] | None) -> Result:
+    def _grade(self, config: pytest.Config) -> Result:
         """Students run their own code directly. Where a grade is recorded, it is confined."""
         kit, path = self.kit, config.option.submission or self.kit.root
         require_readable(path)
-        submission = read_path(path)
+        tasks = None if self.chosen == self.checks else self._tasks()
+        if files := self.selection.files:
+            submission, home = with_companions(files, Starter.of(kit)), files[0].parent
+        else:
+            submission, home = read_path(path), path if path.is_dir() else path.parent
         submission.name = ""  # the result is then named after the files that were graded
         if kit.released and config.option.platform != "classroom50":
-            result = grade(submission, Checker(kit, self.checks, Local, AnswerKey.of(kit)), tasks)
+            result = self._grade_here(config, submission, tasks, home.absolute())
         else:
             from bayeslab.sandbox.workers import Workers  # not in a student's release
 
@@ -160,3 +169,58 @@ class Run:
             raise GraderError(result.fault)
         result.submission = result.submission or path.resolve().name
         return result
+
+    def _grade_here(
+        self, config: pytest.Config, submission: Submission, tasks: list[str] | None, home: Path
+    ) -> Result:
+        option, checks = config.option, self.checks
+        if capture := config.pluginmanager.get_plugin("capturemanager"):
+            capture.suspend_global_capture(in_=True)  # the debugger needs the keyboard
+        if "pydevd" in sys.modules:  # an editor's breakpoints would also stop in the other checks
+            checks, tasks = self.chosen, list(dict.fromkeys(check.task for check in self.chosen))
+        wishes = Wishes(
+            self.chosen,
+            shows_prints=option.capture in ("no", "tee-sys"),
+            debugs_failures=option.usepdb,
+            debugs_every_call=option.trace,
+            max_failures=option.maxfail,
+        )
+        console = Console()
+        checker = Checker(self.kit, checks, partial(Local, console, home), AnswerKey.of(self.kit))
+        return grade(submission, checker, tasks, partial(DebuggingMarker, wishes, console))
+
+    def _tasks(self) -> list[str]:
+        return self.kit.with_helpers({check.task for check in self.chosen})
+
+    def _progress(self, result: Result, config: pytest.Config) -> Progress:
+        tasks = {check.task for check in self.chosen}
+        is_partial = len(self.chosen) < sum(check.task in tasks for check in self.checks)
+        title = f"{min(tasks)} in {result.submission}" if len(tasks) == 1 else result.submission
+        items = {check.id: check.item for check in self.checks}
+
+        def rerun(check: Check) -> str:
+            item = items[check.id]
+            words = [*map(_relative, self.selection.files), f"{_relative(item.path)}::{item.name}"]
+            if submission := config.option.submission:
+                words += ["--submission", str(submission)]
+            return " ".join(["pytest", *map(_quoted, words)])
+
+        asked, in_full = {check.id for check in self.chosen}, config.option.verbose > 0
+        return Progress(result, self.kit, title, asked, rerun, in_full or is_partial)
+
+
+def _log(
+    item: pytest.Item, when: Literal["setup", "call", "teardown"], failure: str | None
+) -> None:
+    outcome: Literal["passed", "failed"] = "passed" if failure is None else "failed"
+    report = pytest.TestReport(item.nodeid, item.location, {}, outcome, failure, when)
+    item.ihook.pytest_runtest_logreport(report=report)
+
+
+def _relative(path: Path) -> str:
+    return Path(os.path.relpath(path) if path.anchor == Path.cwd().anchor else path).as_posix()
+
+
+def _quoted(word: str) -> str:
+    """In the one way that bash, cmd and PowerShell all read."""
+    return word if re.fullmatch(r"[-\w./:]+", word) else f'"{word}"'

@@ -24,6 +24,7 @@ Classifier = runpy.run_path(str(ROOT / "solution/core.py"))["NaiveBayesClassifie
 def test_the_starter_is_not_stale():
     files = derived_files(KIT)
     found = {path.name: path.read_bytes() for path in ROOT.glob("starter/*") if path.is_file()}
+    found = {name: data for name, data in found.items() if not name.endswith("-plots")}
     assert json.loads(found.pop(LEDGER)).keys() == files.keys() and found == files
 
 

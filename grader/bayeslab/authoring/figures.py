@@ -42,15 +42,20 @@ def stored_text(kit: Kit, part: str) -> str:
     source = parse(kit.root, SOURCE)
     if not any(isinstance(node, ast.FunctionDef) and node.name == part for node in source.body):
         return ""
-    digest = hashlib.sha256(_code(source) + _code(parse(kit.root, f"solution/{part}.py")))
-    for path in sorted((kit.root / "datasets").rglob("*")):
-        if path.is_file() and path.suffix not in (".md", ".py", ".pyc", ""):
-            digest.update(path.name.encode() + path.read_bytes())
-    key = digest.hexdigest()[:16]
+    key = measurement_key(kit, part, _code(source))
     path = kit.root / "starter" / stored_name(part)
     if path.exists() and (text := path.read_text("utf-8")).startswith(key):
         return text
     return _measured(kit.root, part, key)
+
+
+def measurement_key(kit: Kit, part: str, code: bytes) -> str:
+    """Changes with this code, the part's solution and the datasets."""
+    digest = hashlib.sha256(code + _code(parse(kit.root, f"solution/{part}.py")))
+    for path in sorted((kit.root / "datasets").rglob("*")):
+        if path.is_file() and path.suffix not in (".md", ".py", ".pyc", ""):
+            digest.update(path.name.encode() + path.read_bytes())
+    return digest.hexdigest()[:16]
 
 
 def _code(module: ast.Module) -> bytes:

@@ -23,7 +23,7 @@ from bayeslab.sandbox.workers import Workers
 OWN_CREDIT = "own.toml"  # beside an own corpus: its name and credit
 
 # What runs the public checks, on any system. The rest of the package stays with the instructor.
-_MODULES = "__init__ checks notebook plugin pytest_run engine/**/*"
+_MODULES = "__init__ checks experiments notebook/* plugin pytest_* engine/**/*"
 _CONFINING_MODULES = "sandbox/* fairness/**/*"
 _HOMEWORK_MODULES = ("corpora", "federalist")  # each goes out only if the homework mentions it
 _MARKER = b"This folder came with the homework. Nothing in it is graded, so do not work here.\n"

@@ -65,7 +65,8 @@ def _grade(
     with closing(counted):
         collect_answers(counted, [task for task in tasks if task not in automatic], result)
     notes.add_notes(counted, result, lost_points=lost_points)
-    homes = dict.fromkeys(home.path for home in counted.reading.graded.values())
+    names, graded = (n for task in automatic for n in kit.tasks[task].names), counted.reading.graded
+    homes = dict.fromkeys(graded[name].path for name in names if name in graded)
     result.submission = submission.name or ", ".join(homes)
     return result
 

@@ -33,9 +33,6 @@ class Specification:
     def of(cls, kit: Kit, part: str) -> "Specification":
         if kit.released:
             cells = read_cells(part, kit.starter_notebook(part).read_bytes())
-            cells = [
-                cell for cell in cells if "%pip" not in cell.source
-            ]  # spares importing IPython
         else:
             cells = [Cell(part, kit.solution(part))]
         graded = {name for task in kit.settings.part[part].tasks.values() for name in task.names}

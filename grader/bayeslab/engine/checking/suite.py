@@ -35,7 +35,7 @@ class CheckFunction:
     points: int = 0
 
     @cached_property
-    def _plain_parameters(self) -> set[str] | None:
+    def plain_parameters(self) -> set[str] | None:
         """Its parameters, if it uses nothing of pytest's but our own fixtures and marks."""
         item, ours = self.item, {"student", "rng"}
         parameters = set(inspect.signature(item.function).parameters)
@@ -47,7 +47,7 @@ class CheckFunction:
     def run(self, student: Student) -> None:
         item = self.item
         # For most checks, pytest's set-up would take longer than they do.
-        if parameters := self._plain_parameters:
+        if parameters := self.plain_parameters:
             ours = {"student": student, "rng": random.Random(item.stash[_SEED])}
             item.function(**{name: ours[name] for name in parameters})
             return

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from bayeslab.engine.result import Check, Mistake, Result, Task
 
+FINISHED = ("done", "answered")
+
 
 class Advice(NamedTuple):
     task: Task
@@ -46,6 +48,20 @@ def standing(task: Task) -> str:
     if set(statuses) <= {"passed", "unwritten"}:
         return "partly written" if "passed" in statuses else "not written"
     return f"{len(statuses) - statuses.count('passed')} of {len(statuses)} checks fail"
+
+
+def remarks_on(task: Task) -> list[str]:
+    """What a passed check has to say, such as an accuracy, and what is left to write."""
+    remarks = [check.message for check in task.checks if check.status == "passed" and check.message]
+    unwritten = [check for check in task.checks if check.status == "unwritten"]
+    if 0 < len(unwritten) < len(task.checks) and not task.waits_for:
+        first = unwritten[0]
+        remarks.append(f"Not written: {first.title}" if first.hidden else first.message)
+    return remarks
+
+
+def notes_on(result: Result) -> list[str]:
+    return [*result.notes, *filter(None, [awaiting_marks(result)])]
 
 
 def headline(result: Result) -> str:

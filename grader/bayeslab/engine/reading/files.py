@@ -99,7 +99,10 @@ def disk_entry(path: Path, name: str) -> Entry:
     return Entry(name, status.st_size, partial(io.FileIO, path), stat.S_ISREG(status.st_mode))
 
 
-def folder_entries(folder: Path, *, empty_folders: bool = False) -> Iterator[Entry]:
+def folder_entries(
+    folder: Path, *, empty_folders: bool = False, skip: Collection[str] = ()
+) -> Iterator[Entry]:
+    """`skip` names folders, such as "drive/", that are not even listed."""
     pending = [(folder, "")]
     while pending:
         folder, prefix = pending.pop()
@@ -110,7 +113,8 @@ def folder_entries(folder: Path, *, empty_folders: bool = False) -> Iterator[Ent
             continue
         for path in _work_among(sorted(children)):
             if children[path].is_dir(follow_symlinks=False):
-                pending.append((Path(children[path].path), f"{path}/"))
+                if f"{path}/" not in skip:
+                    pending.append((Path(children[path].path), f"{path}/"))
             else:
                 yield disk_entry(Path(children[path].path), path)
 

@@ -1,114 +1,147 @@
 """Running code in this process, unconfined: for a student's own machine, on any system."""
 
-import ctypes
+import builtins
 import io
+import marshal
+import pdb
 import sys
 import tempfile
-import threading
-import time
-from collections.abc import Iterator
-from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import chdir, contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from types import FunctionType
+from types import CodeType
+from typing import Any
 
-from bayeslab.engine.running.loader import Namespace
-from bayeslab.engine.running.protocol import Message, Program, Reply, Requester, Send, Stopped
+from bayeslab.engine.running.console import Console, Debugger
+from bayeslab.engine.running.protocol import Message, Program, Reply, Requester, Stopped
 from bayeslab.engine.running.runtime import Patch, Runtime
+from bayeslab.engine.running.watchdog import Halt, Watchdog
+
+_CALLS = (Runtime.call, Runtime.value, Runtime.example)
 
 
-class Local:
-    """A Runner. Each request has a thread, since only a thread can be left behind anywhere."""
+class Local(Runtime):
+    """A Runner that is its own runtime. The code works in a scratch folder, as in the grader."""
 
-    def __init__(self) -> None:
+    def __init__(self, console: Console | None = None, home: Path | None = None) -> None:
+        """`home` is the folder of the student's real files, where their editor has them open."""
         self.scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        self.folder = Path(self.scratch.name).resolve()  # the student code's working folder
-        self.runtime = Runtime(self._pass_on, self.folder)
-        self.seconds = 0.0
+        super().__init__(self._pass_on, Path(self.scratch.name).resolve())
+        self.console = console or Console()
+        self.home = home
+        self.origins: dict[str, str] = {}  # the name in reports, by the name in compiled code
+        self.working_folder = self.folder
+        self.watchdog = Watchdog(lambda: self.requester.deadline)
+        self.watchdog.start()
+        self._keep_print = self.output.write
+        self.output.write = self._print  # type: ignore[method-assign]
 
     def spent(self) -> float:
-        return self.seconds
+        return self.watchdog.clock.seconds
 
     def request(self, data: bytes, requester: Requester) -> Reply:
         self.requester = requester
-        replies: list[Reply] = []
-        thread = threading.Thread(target=lambda: replies.append(self.runtime.serve(data)))
-        thread.daemon = True
         with self._as_a_script():
-            try:
-                thread.start()
-                while thread.is_alive() and self.seconds < requester.deadline:
-                    start = time.monotonic()
-                    thread.join(0.05)
-                    # A slow first import of a large library is not the student's loop.
-                    self.seconds += 0 if self._importing(thread) else time.monotonic() - start
-                finished = bool(replies)
-            finally:
-                if thread.is_alive():
-                    stop = ctypes.c_ulong(thread.ident or 0), ctypes.py_object(SystemExit)
-                    ctypes.pythonapi.PyThreadState_SetAsyncExc(*stop)
-                    thread.join(0.2)
-        if not finished:
-            raised = replies[0].raised if replies else None
-            place = f" at {raised.origin}, line {raised.line}" if raised and raised.line else ""
+            reply = self.serve(data)
+        place = ""
+        if (raised := reply.raised) and raised.line:
+            raised.origin = self.origins.get(raised.origin, raised.origin)
+            place = f" at {raised.origin}, line {raised.line}"
+        if self.watchdog.is_interrupted:
+            self.close()
+            raise KeyboardInterrupt(f"Your code was stopped{place}.")
+        if self.watchdog.is_overdue or self.spent() > requester.deadline:
             raise Stopped("timeout", f"was stopped{place}")
-        return replies[0]
+        return reply
 
     def pause(self) -> None:
         pass
 
     def close(self) -> None:
-        if self.runtime.loader:
-            self.runtime.loader.unload()
+        self.watchdog.close()
+        if self.loader:
+            self.loader.unload()
         self.scratch.cleanup()
 
+    def load(self, program: Program, skip: set[str], patch: Patch | None) -> None:
+        if self.home:
+            self.origins = {str(self.home / origin): origin for origin in program.sources}
+            program = _under_real_names(program, self.home)
+        super().load(program, skip, patch)
+
+    def perform(self, function: Callable[..., Reply | None], arguments: list[Any]) -> Reply | None:
+        console, work = self.console, partial(function, self, *arguments)
+        if function not in _CALLS:
+            return self.watchdog.run(work)
+        number, console.calls = console.calls, console.calls + 1
+        if number in console.stops_at_calls and not console.is_unattended:
+            work = partial(self._step_into, work)
+        try:
+            return self.watchdog.run(work)
+        except BaseException as error:
+            is_wanted = number in console.stops_at_errors and not console.is_unattended
+            if is_wanted and error.__traceback__ and not self.watchdog.is_interrupted:
+                self._debugger().post_mortem(error.__traceback__)
+            raise
+
+    def _step_into(self, work: Callable[[], Reply | None]) -> Reply | None:
+        self._debugger().stop_at_next_line()
+        return work()
+
+    def _set_trace(self, **options: object) -> None:
+        """Takes the place of `pdb.set_trace`, which is what `breakpoint()` calls."""
+        if self.console.heeds_breakpoints and not self.console.is_unattended:
+            self._debugger().set_trace(sys._getframe(1))
+
+    def _debugger(self) -> Debugger:
+        """For the rest of this request, the streams are the person's."""
+        console = self.console
+        sys.stdin, sys.stdout, builtins.input = console.stdin, console.stdout, console.input
+        return Debugger(console, self.watchdog.interrupt)
+
+    def _print(self, text: str) -> int:
+        if self.console.shows_prints:
+            self.console.write(text)
+        self._keep_print(text)
+        return len(text)
+
     def _pass_on(self, message: Message) -> bytes:
+        if self.watchdog.is_halting:  # or the loader would go on with the next statement
+            raise Halt
         return self.requester.receive(message)
 
     @contextmanager
     def _as_a_script(self) -> Iterator[None]:
         """Give student code its own folder, streams and `__main__` for the time of a request."""
-        output, outside = self.runtime.output, (sys.stdin, sys.argv, sys.modules["__main__"])
-        with chdir(self.folder), redirect_stdout(output), redirect_stderr(output):
-            sys.stdin, sys.argv = io.StringIO(), [""]
+        streams = sys.stdin, sys.stdout, sys.stderr, builtins.input
+        rest = sys.argv, sys.modules["__main__"], pdb.set_trace
+        with chdir(self.working_folder):
+            sys.stdin, sys.stdout, sys.stderr = io.StringIO(), self.output, self.output
+            sys.argv, pdb.set_trace, builtins.input = [""], self._set_trace, _no_input
             try:
                 yield
             finally:
-                sys.stdin, sys.argv, sys.modules["__main__"] = outside
-                self.folder = Path.cwd()
-
-    def _importing(self, thread: threading.Thread) -> bool:
-        frame = sys._current_frames().get(thread.ident or 0)
-        while frame and frame.f_code.co_filename not in self.runtime.sources:
-            if frame.f_code.co_filename.startswith("<frozen importlib"):
-                return True
-            frame = frame.f_back
-        return False
+                sys.stdin, sys.stdout, sys.stderr, builtins.input = streams
+                sys.argv, sys.modules["__main__"], pdb.set_trace = rest
+                self.working_folder = Path.cwd()
 
 
-class Live(Local):
-    """Runs the definitions that are alive in a notebook, in the notebook's own folder."""
-
-    def __init__(self, namespace: Namespace) -> None:
-        super().__init__()
-        self.folder = Path.cwd()
-        self.runtime = _KernelRuntime(self._pass_on, self.folder, namespace)
+def _no_input(prompt: object = "") -> str:
+    raise EOFError("EOF when reading a line")
 
 
-class _KernelRuntime(Runtime):
-    def __init__(self, send: Send, folder: Path, namespace: Namespace) -> None:
-        super().__init__(send, folder)
-        self.namespace = namespace
+def _under_real_names(program: Program, home: Path) -> Program:
+    """An editor's breakpoint goes by the file name in the compiled code."""
 
-    def _own_functions(self) -> Iterator[FunctionType]:
-        values = list(self.namespace.values())
-        values += [
-            member for value in values if isinstance(value, type) for member in vars(value).values()
-        ]
-        return (
-            v for v in values if isinstance(v, FunctionType) and v.__globals__ is self.namespace
-        )
+    def renamed(code: CodeType) -> CodeType:
+        inner = tuple(renamed(c) if isinstance(c, CodeType) else c for c in code.co_consts)
+        return code.replace(co_filename=str(home / code.co_filename), co_consts=inner)
 
-    def load(self, program: Program, skip: set[str], patch: Patch | None) -> None:
-        """The kernel has run the code already."""
-        self.homes = dict.fromkeys(program.homes, self.namespace)
-        self.sources = {function.__code__.co_filename: "" for function in self._own_functions()}
+    steps = {
+        path: [s._replace(code=marshal.dumps(renamed(marshal.loads(s.code)))) for s in steps]
+        for path, steps in program.steps.items()
+    }
+    sources = {str(home / origin): source for origin, source in program.sources.items()}
+    return replace(program, steps=steps, sources=sources)

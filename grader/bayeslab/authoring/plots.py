@@ -1,0 +1,84 @@
+"""The plots that a chapter's cells draw with the solution, for the handout.
+
+Drawing takes many seconds, so they are kept beside the starter, under a hash of all that they
+depend on. A release draws them again when that has changed.
+"""
+
+import base64
+import json
+import mimetypes
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from bayeslab.authoring.chapter_text import cells, read_chapter
+from bayeslab.authoring.figures import MAX_SECONDS, measurement_key
+from bayeslab.engine.errors import UsageError
+from bayeslab.engine.kit import KIT_VARIABLE, Kit
+from bayeslab.engine.storage import write_atomically
+
+Plots = list[list[str]]  # for each cell of the chapter, its images as data: addresses
+
+
+def stored_name(part: str) -> str:
+    return f".{part}-plots"
+
+
+def plots(kit: Kit, part: str) -> Plots:
+    code = cells(read_chapter(kit, part))
+    if not any("matplotlib" in cell for cell in code):
+        return [[] for _ in code]
+    key = measurement_key(kit, part, json.dumps(code).encode())
+    path = kit.root / "starter" / stored_name(part)
+    if not (path.exists() and (text := path.read_text("utf-8")).startswith(key)):
+        text = f"{key}\n{_drawn(kit, part, code)}\n"
+        with suppress(OSError):  # an installed kit may be read-only
+            write_atomically(path, text.encode())
+    stored: Plots = json.loads(text.partition("\n")[2])
+    return stored
+
+
+def _drawn(kit: Kit, part: str, code: list[str]) -> str:
+    """In a process of its own, and in a folder that has the data files as a student's has."""
+    with tempfile.TemporaryDirectory() as folder:
+        if (datasets := kit.root / "datasets").is_dir():
+            shutil.copytree(datasets, Path(folder, "datasets"))
+        job = Path(folder, "job.json")
+        job.write_text(json.dumps([str(kit.root / "solution" / f"{part}.py"), code]))
+        try:
+            done = subprocess.run(
+                [sys.executable, "-B", "-P", "-m", __spec__.name, job],
+                cwd=folder,
+                env=os.environ | {KIT_VARIABLE: str(kit.root), "PYTHONHASHSEED": "0"},
+                capture_output=True,
+                timeout=MAX_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            raise UsageError(f"assignment/{part}.md: its cells take over {MAX_SECONDS} s") from None
+        if done.returncode:
+            said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            raise UsageError(f"assignment/{part}.md: a cell fails with the solution: {said}")
+        return job.read_text()
+
+
+def _draw(job: Path) -> None:
+    """The plots take the place of the job in its file, since the cells print."""
+    from bayeslab import experiments  # it imports IPython, which is slow
+
+    solution, code = json.loads(job.read_text())
+    drawn: Plots = [[] for _ in code]
+
+    def keep(number: int, suffix: str, data: bytes) -> None:
+        if (kind := mimetypes.types_map[suffix]).startswith("image/"):
+            drawn[number - 1].append(f"data:{kind};base64,{base64.b64encode(data).decode()}")
+
+    experiments.run(Path(solution), code, keep)
+    job.write_text(json.dumps(drawn, indent=0))
+
+
+if __name__ == "__main__":
+    _draw(Path(sys.argv[1]))

@@ -1,0 +1,107 @@
+"""The notebook's last cell: what the saved file earns, and whether the kernel differs from it."""
+
+import ast
+import os
+import sys
+import time
+from pathlib import Path
+
+from bayeslab.engine.errors import UsageError
+from bayeslab.engine.feedback.html import AMBER, GREEN, RED
+from bayeslab.engine.feedback.progress import Progress
+from bayeslab.engine.reading.cells import Unreadable, read_cells
+from bayeslab.engine.reading.code import read_code
+from bayeslab.engine.reading.companions import with_companions
+from bayeslab.engine.reading.files import Submission, require_readable
+from bayeslab.engine.reading.readings import Reading
+from bayeslab.engine.reading.starter import Starter
+from bayeslab.engine.running.loader import Namespace
+from bayeslab.notebook import display, history, kernel, saved_file
+
+_LEFTOVERS = (
+    "That includes what is left from cells that you have since changed or deleted, which the "
+    "grader will not have. To be sure, restart the kernel and run all cells."
+)
+
+
+def report(name: str, file: str | Path | None, namespace: Namespace) -> None:
+    kit = kernel.kit_of(name)
+    (part,) = kit.parts
+    path = Path(file).absolute() if file else _own_file(namespace)
+    if not path:
+        display.show_progress(kernel.check(part, namespace))
+        display.show_lines(_without_a_file(part), AMBER)
+        return
+    require_readable(path)
+    if not path.is_file():
+        raise UsageError(f"{path} is a folder: name your notebook.")
+    starter = Starter.of(kit)
+    submission = with_companions([path], starter)
+    result = saved_file.grade_apart(kit, submission)
+    asked = {check.id for task in result.tasks for check in task.checks}
+    display.show_progress(Progress(result, kit, f"{path.name}, as saved", asked, kernel.rerun))
+
+    saved_at = time.strftime("%H:%M:%S on %d %B", time.localtime(path.stat().st_mtime))
+    lines = [f"This graded the file {path}, as it was saved at {saved_at}."]
+    if names := _differences(submission, namespace, starter):
+        lines.append(
+            f"The saved file and the kernel differ in {', '.join(names)}. Only the file counts. "
+            "Save the notebook, restart the kernel and run all cells."
+        )
+    files = [file for file in submission.files if not file.endswith("/")]
+    together = ", together in one zip" if len(files) > 1 else ""
+    lines.append(f"Hand in {', '.join(files)}{together}. This cell sends nothing.")
+    display.show_lines(lines, RED if names else GREEN)
+
+
+def _own_file(namespace: Namespace) -> Path | None:
+    """VS Code and Jupyter tell the kernel its file. Otherwise, the one with most of its cells."""
+    if "google.colab" in sys.modules:  # a notebook in its folder is only the untouched starter
+        return None
+    told = namespace.get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME", "")
+    for path in (Path(told), Path(Path(told).name)):
+        if path.is_file():
+            return path.absolute()
+    run = {source.strip() for source in history.cells_run(namespace).values()}
+    shared = {path: len(run & _code_cells(path)) for path in Path.cwd().glob("*.ipynb")}
+    best = max(shared, key=lambda path: (shared[path], path.stat().st_mtime), default=None)
+    return best if best and shared[best] > 1 else None  # every part has the same set-up cell
+
+
+def _code_cells(path: Path) -> set[str]:
+    try:
+        return {cell.source.strip() for cell in read_cells("", path.read_bytes()) if cell.is_code}
+    except (Unreadable, OSError):
+        return set()
+
+
+def _differences(saved: Submission, namespace: Namespace, starter: Starter) -> list[str]:
+    """The names that graded code depends on, and that the file defines otherwise or not at all."""
+    if not (run := history.cells_run(namespace)):
+        return []
+    in_kernel = _definitions(history.as_submission(run), starter)
+    in_file = _definitions(saved, starter)
+    return [name for name, code in in_kernel.items() if in_file.get(name) != code]
+
+
+def _definitions(submission: Submission, starter: Starter) -> dict[str, str]:
+    """For each name that graded code depends on, the notebook's last statement that binds it."""
+    reading = Reading(read_code(submission, starter))
+    notebooks_last = sorted(reading.statements, key=lambda s: s.path != s.origin)
+    last = {name: statement for statement in notebooks_last for name in statement.names.binds}
+    return {name: ast.dump(statement.node) for name, statement in last.items()}
+
+
+def _without_a_file(part: str) -> list[str]:
+    if "google.colab" in sys.modules:
+        return [
+            "Colab keeps the notebook where this cell cannot read it, so this checked what is in "
+            f"the kernel's memory, and no written answers. {_LEFTOVERS}",
+            "Then choose File > Download > Download .ipynb, and hand in that file. To check the "
+            f'file itself, upload it in the Files panel and run hand_in("{part}", "ITS NAME").',
+        ]
+    return [
+        "No saved file of this notebook was found, so this checked what is in the kernel's "
+        f"memory, and no written answers. {_LEFTOVERS}",
+        f'Save the notebook and hand it in. To check that file, run hand_in("{part}", "ITS PATH").',
+    ]
