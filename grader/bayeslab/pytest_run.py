@@ -28,7 +28,7 @@ from bayeslab.engine.reading.files import Submission, read_path, require_readabl
 from bayeslab.engine.reading.starter import Starter
 from bayeslab.engine.result import Check, Result
 from bayeslab.engine.running.console import Console
-from bayeslab.engine.running.local import Local
+from bayeslab.engine.running.local import AS_IN_THE_GRADER, Local
 from bayeslab.engine.storage import write_atomically
 from bayeslab.engine.text import inert
 from bayeslab.pytest_selection import Selection
@@ -46,7 +46,7 @@ def take_over(config: pytest.Config, here: Path) -> None:
         raise pytest.UsageError("name the work to check: --submission PATH")
     gc.set_threshold(50_000)  # as in the grader: a corpus makes many objects and few cycles
     os.environ[KIT_VARIABLE] = str(kit.root)  # for the checks that load a corpus
-    os.environ["MPLBACKEND"] = "agg"  # or a `plt.show()` would wait for its window to be closed
+    os.environ.update(AS_IN_THE_GRADER)
     sys.path.append(str(kit.checks))  # for the probes
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows has few letters
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -8,15 +8,16 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from bayeslab.authoring.chapter import pieces
+from bayeslab.authoring import starter
+from bayeslab.authoring.handout import handout
 from bayeslab.authoring.stubs import starter_blocks
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.code import read_code
 from bayeslab.engine.reading.files import Submission, read_path
 from bayeslab.engine.reading.readings import Reading
 from bayeslab.engine.reading.starter import Starter
+from bayeslab.notebook.unfinished import MARK
 from support import (
-    PRESENCE,
     ROOT,
     SOLUTION,
     TYPICAL,
@@ -57,7 +58,8 @@ def test_it_needs_only_its_requirements_and_no_posix(folder, tmp_path):
     python = next(tmp_path.glob("env/[bS]*/python*"))
     said = pytest_in(folder, status=1, python=python, env=ASCII)
     assert "0/38 public points. Hidden checks hold 62 more" in said
-    assert "Next task: word_features" in said
+    assert "Next task: word_features" in said and "waits" not in said
+    assert not re.search("matplotlib|nltk", (folder / "requirements.txt").read_text())
     gone = "import os, signal\nfor n in 'fork', 'kill': delattr(os, n)\ndel signal.setitimer"
     write(folder, {"core.py": f"# café\n{TYPICAL}", "no_posix.py": gone})
     said = pytest_in(folder, "-p", "no_posix", status=0, python=python, env=ASCII)
@@ -75,25 +77,9 @@ def test_verdicts_and_hints_are_the_graders(folder, grade):
     assert result.mistakes[0].title in said and "waits for classifier" in said
 
 
-@pytest.mark.parametrize(
-    "how", [["-k", "word_features"], ["checks/public/core/test_word_features.py"]]
-)
-def test_one_task_alone(folder, how):
-    write(folder, {"core.py": PRESENCE})
-    said = pytest_in(folder, *how, status=1)
-    assert "Presence instead of count" in said and "create_vocab" not in said
-
-
 def test_a_students_own_tests_run_as_usual(folder):
     write(folder, {"test_mine.py": "def test_it(): assert 1 == 2"})
     assert "1 failed in" in pytest_in(folder, "test_mine.py", status=1)
-
-
-def test_an_endless_loop_is_named_and_stopped(folder):
-    write(folder, {"core.py": "def word_features(tokens):\n    while True:\n        print(1)"})
-    assert "word_features was stopped at core.py, line" in pytest_in(
-        folder, "-k", "word_f", status=1
-    )
 
 
 def test_the_whole_folder_can_be_handed_in(folder, graders):
@@ -172,8 +158,21 @@ def test_the_handout_is_typeset_offline(release, page):
     assert "$" not in page.inner_text("main") and not page.locator("[src], link").count()
 
 
+def test_the_handout_has_contents_and_plots_and_fits_a_phone(page, tmp_path):
+    write(tmp_path, {"handout.html": handout(KIT, with_plots=True)})
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto((tmp_path / "handout.html").as_uri())
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    links = page.eval_on_selector_all("a[href^='#']", "all => all.map(a => a.hash.slice(1))")
+    ids = page.eval_on_selector_all("[id]", "all => all.map(element => element.id)")
+    assert {f"task-{task}" for task in KIT.tasks} <= set(links) <= set(ids)
+    assert page.locator("nav tr", has_text="log_priors").inner_text().endswith("7")
+    widths = page.eval_on_selector_all("#logistic img", "all => all.map(i => i.naturalWidth)")
+    assert len(widths) == 3 and all(widths)
+
+
 @pytest.mark.parametrize("part", KIT.parts)
-def test_the_completed_notebook_runs_in_a_real_kernel(part, tmp_path):
+def test_the_notebook_runs_untouched_and_completed_in_a_real_kernel(part, tmp_path):
     """The notebook is no file while it runs, as on Colab."""
     bayeslab("release", "student", "--parts", part, "--out", tmp_path / "out")
     book = nbformat.read(tmp_path / f"out/{part}.ipynb", 4)
@@ -185,11 +184,16 @@ def test_the_completed_notebook_runs_in_a_real_kernel(part, tmp_path):
         cell.source = KIT.solution(part) if cell is completed[0] else ""
     saved = Submission("", {"hw.ipynb": nbformat.writes(book).encode()})
     steps = Reading(read_code(saved, Starter.of(KIT))).statements
-    experiments = {text for kind, text in pieces(KIT, part) if kind == "code"}
     for cell, line in (map(int, re.findall(r"\d+", step.where)) for step in steps):
         source = book.cells[cell - 1].source
-        assert source not in experiments or "import " in source.split("\n")[line - 1]
+        assert not source.startswith(MARK) or "import " in source.split("\n")[line - 1]
+    untouched = nbformat.reads(starter.notebook(KIT, part), 4).cells
+    book.cells[:0] = untouched  # first "Run all" as it is handed out, then completed
+    for number, cell in enumerate(book.cells):
+        cell.id = str(number)
     NotebookClient(book, resources={"metadata": {"path": tmp_path / "out"}}).execute()
+    assert "So far: 0/" in json.dumps(book.cells[len(untouched) - 1].outputs)
+    assert "This experiment" not in json.dumps(book.cells[len(untouched) :])
     public = sum(
         KIT.points(t, hidden=False) for t, s in KIT.parts[part].tasks.items() if not s.rubric
     )

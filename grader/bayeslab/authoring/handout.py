@@ -13,7 +13,7 @@ from pygments.lexers import PythonLexer
 
 from bayeslab.authoring.chapter import pieces
 from bayeslab.authoring.chapter_text import TASK_HEADING, course_line
-from bayeslab.authoring.plots import plots
+from bayeslab.authoring.plots import Plots, plots
 from bayeslab.engine.kit import Kit
 from bayeslab.reports.pages import templates
 
@@ -24,17 +24,18 @@ class Chapter(NamedTuple):
     has_experiments: bool
 
 
-def handout(kit: Kit) -> str:
-    chapters = {part: _chapter(kit, part) for part in kit.parts}
+def handout(kit: Kit, *, with_plots: bool = False) -> str:
+    """The plots may take many seconds to draw."""
+    chapters = {p: _chapter(kit, p, plots(kit, p) if with_plots else []) for p in kit.parts}
     page = templates.get_template("handout.html")
     return page.render(kit=kit, chapters=chapters, course=course_line(kit))
 
 
-def _chapter(kit: Kit, part: str) -> Chapter:
+def _chapter(kit: Kit, part: str, drawn: Plots) -> Chapter:
     markdown = MarkdownIt("commonmark", {"highlight": _coloured})
     markdown.enable("table").use(dollarmath_plugin, renderer=_mathml)
     markdown.validateLink = lambda url: True  # type: ignore[method-assign]  # or it drops an SVG
-    drawn, sections = plots(kit, part), {}
+    sections: dict[str, str] = {}
     tokens = markdown.parse(_source(kit, part, drawn))
     for opening, title in pairwise(tokens):
         if opening.type != "heading_open":
@@ -47,10 +48,10 @@ def _chapter(kit: Kit, part: str) -> Chapter:
     html = markdown.renderer.render(tokens, markdown.options, {})
     # A wide table scrolls inside a box of its own.
     html = re.sub(r"(?s)<table>.*?</table>", r'<div class="wide">\g<0></div>', html)
-    return Chapter(html, sections, bool(drawn))
+    return Chapter(html, sections, any(kind == "code" for kind, _ in pieces(kit, part)))
 
 
-def _source(kit: Kit, part: str, drawn: list[list[str]]) -> str:
+def _source(kit: Kit, part: str, drawn: Plots) -> str:
     blocks, images = [], iter(drawn)
     for kind, text in pieces(kit, part):
         if kind == "text":

@@ -19,7 +19,9 @@ from bayeslab.authoring.chapter_text import cells, read_chapter
 from bayeslab.authoring.figures import MAX_SECONDS, measurement_key
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import KIT_VARIABLE, Kit
+from bayeslab.engine.running.local import AS_IN_THE_GRADER
 from bayeslab.engine.storage import write_atomically
+from bayeslab.notebook.unfinished import MARK
 
 Plots = list[list[str]]  # for each cell of the chapter, its images as data: addresses
 
@@ -31,7 +33,7 @@ def stored_name(part: str) -> str:
 def plots(kit: Kit, part: str) -> Plots:
     code = cells(read_chapter(kit, part))
     if not any("matplotlib" in cell for cell in code):
-        return [[] for _ in code]
+        return []
     key = measurement_key(kit, part, json.dumps(code).encode())
     path = kit.root / "starter" / stored_name(part)
     if not (path.exists() and (text := path.read_text("utf-8")).startswith(key)):
@@ -53,7 +55,9 @@ def _drawn(kit: Kit, part: str, code: list[str]) -> str:
             done = subprocess.run(
                 [sys.executable, "-B", "-P", "-m", __spec__.name, job],
                 cwd=folder,
-                env=os.environ | {KIT_VARIABLE: str(kit.root), "PYTHONHASHSEED": "0"},
+                env=os.environ
+                | AS_IN_THE_GRADER
+                | {KIT_VARIABLE: str(kit.root), "PYTHONHASHSEED": "0"},
                 capture_output=True,
                 timeout=MAX_SECONDS,
             )
@@ -61,7 +65,10 @@ def _drawn(kit: Kit, part: str, code: list[str]) -> str:
             raise UsageError(f"assignment/{part}.md: its cells take over {MAX_SECONDS} s") from None
         if done.returncode:
             said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-            raise UsageError(f"assignment/{part}.md: a cell fails with the solution: {said}")
+            raise UsageError(f"assignment/{part}.md: its plots cannot be drawn: {said}")
+        for line in done.stdout.decode(errors="replace").splitlines():
+            if line.startswith("This experiment"):  # a cell may fail on purpose
+                print(f"Warning: assignment/{part}.md, with the solution: {line}", file=sys.stderr)
         return job.read_text()
 
 
@@ -76,7 +83,7 @@ def _draw(job: Path) -> None:
         if (kind := mimetypes.types_map[suffix]).startswith("image/"):
             drawn[number - 1].append(f"data:{kind};base64,{base64.b64encode(data).decode()}")
 
-    experiments.run(Path(solution), code, keep)
+    experiments.run(Path(solution), [f"{MARK}\n{cell}" for cell in code], keep)
     job.write_text(json.dumps(drawn, indent=0))
 
 

@@ -30,11 +30,12 @@ _MARKER = b"This folder came with the homework. Nothing in it is graded, so do n
 
 
 def student(kit: Kit) -> Files:
-    return _with_answers(kit, without_answers(kit))
+    files = without_answers(kit) | {"handout.html": handout(kit, with_plots=True).encode()}
+    return _with_answers(kit, files)
 
 
 def without_answers(kit: Kit) -> Files:
-    """All of a student's release that takes no grading to make."""
+    """All of a student's release that takes no grading or drawing to make."""
     files = {name: text.encode() for name, text in starter_files(kit).items()}
     files["handout.html"] = handout(kit).encode()
     return _audited(kit, files | from_templates("student", kit), _MODULES)

@@ -16,9 +16,8 @@ from bayeslab.engine.grade import grade
 from bayeslab.engine.kit import PACKAGE, Kit
 from bayeslab.engine.reading.files import Submission
 from bayeslab.engine.result import Result
-from bayeslab.engine.running.local import Local
+from bayeslab.engine.running.local import AS_IN_THE_GRADER, Local
 
-_AS_IN_THE_GRADER = {"MPLBACKEND": "agg", "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
 # The homework's folder is on the path only for a moment, as it holds the student's other files.
 _MAIN = (
     "import sys; sys.path.insert(0, sys.argv[1]); import bayeslab; del sys.path[0]; "
@@ -33,7 +32,7 @@ def grade_apart(kit: Kit, submission: Submission) -> Result:
             [sys.executable, "-P", "-c", _MAIN, PACKAGE.parent, *kit.parts, answer],
             input=msgspec.json.encode(submission),
             capture_output=True,
-            env=os.environ | _AS_IN_THE_GRADER | {"TMPDIR": folder},
+            env=os.environ | AS_IN_THE_GRADER | {"PYTHONHASHSEED": "0", "TMPDIR": folder},
         )
         if not answer.exists():
             said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]

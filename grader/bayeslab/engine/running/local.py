@@ -19,6 +19,9 @@ from bayeslab.engine.running.protocol import Message, Program, Reply, Requester,
 from bayeslab.engine.running.runtime import Patch, Runtime
 from bayeslab.engine.running.watchdog import Halt, Watchdog
 
+# For a process that is to run student code. No plot waits for its window to be closed, and no
+# threads of NumPy's spend CPU time waiting for each other on a busy machine.
+AS_IN_THE_GRADER = {"MPLBACKEND": "agg", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 _CALLS = (Runtime.call, Runtime.value, Runtime.example)
 
 
