@@ -36,6 +36,7 @@ class Local(Runtime):
         self.home = home
         self.origins: dict[str, str] = {}  # the name in reports, by the name in compiled code
         self.working_folder = self.folder
+        self.main = sys.modules["__main__"]
         self.watchdog = Watchdog(lambda: self.requester.deadline)
         self.watchdog.start()
         self._keep_print = self.output.write
@@ -123,9 +124,11 @@ class Local(Runtime):
         with chdir(self.working_folder):
             sys.stdin, sys.stdout, sys.stderr = io.StringIO(), self.output, self.output
             sys.argv, pdb.set_trace, builtins.input = [""], self._set_trace, _no_input
+            sys.modules["__main__"] = self.main
             try:
                 yield
             finally:
+                self.main = sys.modules["__main__"]
                 sys.stdin, sys.stdout, sys.stderr, builtins.input = streams
                 sys.argv, sys.modules["__main__"], pdb.set_trace = rest
                 self.working_folder = Path.cwd()

@@ -84,8 +84,10 @@ class Watchdog:
     def close(self) -> None:
         """End the threads that student code has started, too."""
         self._closed.set()
-        for thread in self._halt_other_threads():
-            thread.join(_GRACE)  # one that is asleep ends when it wakes
+        for _ in range(20):  # one that is still asleep after that ends when it wakes
+            if not self._halt_other_threads():
+                break
+            time.sleep(TICK)
 
     def _watch(self) -> None:
         while not self._closed.wait(TICK):
