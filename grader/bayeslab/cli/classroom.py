@@ -37,6 +37,7 @@ def add_commands(commands: Commands) -> None:
 def grade_class(options: Namespace) -> int:
     from bayeslab.classroom import run
     from bayeslab.classroom.cluster import Cluster
+    from bayeslab.classroom.folder import GradedFolder
 
     kit, out, sandbox = open_kit(options), options.out, not options.no_sandbox
     if (options.column or options.overwrite) and not options.gradebook:
@@ -56,7 +57,8 @@ def grade_class(options: Namespace) -> int:
             return Cluster(kit, options.scheduler, sandbox=sandbox)
         jobs = min(options.jobs or cores(), submissions)
         private = [options.export, out, *request.compare_with, *filter(None, [options.gradebook])]
-        return Workers(kit, jobs, sandbox=sandbox, private=private)
+        memory = GradedFolder(out).notes / "runs"
+        return Workers(kit, jobs, sandbox=sandbox, private=private, memory=memory)
 
     overview, graded_now, faults = run.grade_class(kit, request, start)
     say(f"{len(overview.rows)} students: {graded_now} graded now, the rest unchanged.")

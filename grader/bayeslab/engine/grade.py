@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 
 from bayeslab.engine import notes
-from bayeslab.engine.checking.checker import Checker, CodeUnderTest
+from bayeslab.engine.checking.checker import Checker, CodeUnderTest, Memory
 from bayeslab.engine.checking.mistakes import behaves_like
 from bayeslab.engine.checking.suite import CheckFunction
 from bayeslab.engine.checking.written_answers import collect_answers
@@ -25,12 +25,13 @@ def grade(
     checker: Checker,
     tasks: list[str] | None = None,
     marker: Callable[[CodeUnderTest], Marker] = Marker,
+    memory: Memory | None = None,
 ) -> Result:
     """Grade some tasks, by default all. If the grader breaks, the result has no score."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about the student's escapes and comparisons
-            return _grade(submission, checker, tasks or list(checker.kit.tasks), marker)
+            return _grade(submission, checker, tasks or list(checker.kit.tasks), marker, memory)
     except GraderError as error:
         return fault(checker.kit, submission.name, str(error))
     finally:
@@ -46,14 +47,15 @@ def _grade(
     checker: Checker,
     tasks: list[str],
     marker: Callable[[CodeUnderTest], Marker],
+    memory: Memory | None,
 ) -> Result:
     kit, limits = checker.kit, checker.kit.settings.limits
     automatic = [task for task in tasks if not kit.tasks[task].rubric]
     account = Account(checker.launch, limits, limits.submission_seconds * len(kit.parts))
     code = read_code(submission, checker.starter())
 
-    quick = CodeUnderTest(checker, account, Reading(code))
-    whole = CodeUnderTest(checker, account, Reading(code, is_whole=True))
+    quick = CodeUnderTest(checker, account, Reading(code), memory)
+    whole = CodeUnderTest(checker, account, Reading(code, is_whole=True), memory)
     with closing(quick), closing(whole):
         counted, result = _better_reading(quick, whole, automatic, marker)
 

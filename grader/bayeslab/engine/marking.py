@@ -1,7 +1,6 @@
 """Marking the tasks under one reading of a submission."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import msgspec
 
@@ -101,13 +100,15 @@ class Marker:
     def matching_signatures(self, task: str, attempts: list[Attempt]) -> list[Signature]:
         """The known mistakes that behave just so in the task's public checks."""
         public = attempts[: len(self.checker.checks_of(task, hidden=False))]
-        known = self.checker.key.get(mistakes.key_entry(task), lambda: self.signatures(task))
-        signatures = msgspec.convert(known, list[Signature])
-        return [each for each in signatures if mistakes.behaves_like(each.symptoms, public)]
+        return [
+            each for each in self.signatures(task) if mistakes.behaves_like(each.symptoms, public)
+        ]
 
-    def signatures(self, task: str) -> list[Any]:
-        """For an answer key that lacks them. Only the staff's side has the variants."""
-        return []
+    def signatures(self, task: str) -> list[Signature]:
+        """A release's answer key has them."""
+        return msgspec.convert(
+            self.checker.key.get(mistakes.key_entry(task), list), list[Signature]
+        )
 
     def name_mistake(self, task: Task, matches: list[Signature]) -> Mistake | None:
         """Only if one mistake alone fits."""

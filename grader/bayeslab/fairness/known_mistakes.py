@@ -1,26 +1,25 @@
 """How the catalogue's wrong variants behave. It is found by running them, and kept in the key."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
+from functools import cache, partial
 from typing import Any
-
-import msgspec
 
 from bayeslab.engine.checking.attempt import Attempt
 from bayeslab.engine.checking.checker import Checker, CodeUnderTest
+from bayeslab.engine.checking.fingerprints import digest
 from bayeslab.engine.checking.mistakes import Signature, behaves_like
 from bayeslab.engine.checking.suite import CheckFunction
 from bayeslab.engine.errors import UsageError
 from bayeslab.fairness.catalogue import Wrong, apply, read_catalogue
 
 
-def signatures(checker: Checker, task: str) -> list[Any]:
+def signatures(checker: Checker, task: str) -> list[Signature]:
     """Of every form of every mistake that is recognised in this task."""
     checks = checker.checks_of(task, hidden=False)
     return [
-        [msgspec.to_builtins(wrong.mistake), form, _run(checker, task, source, checks)]
-        for wrong, form, source in _variants(checker, task)
+        Signature(wrong.mistake, form, _symptoms(checker, source, checks))
+        for wrong, form, source in _variants(checker, checker.kit.part_of(task))
         if wrong.tasks[0] == task
     ]
 
@@ -45,35 +44,37 @@ def is_matched_in(
     """For each of some checks of one task, whether the attempt went just as the variant's does."""
     if not checks:
         return []
-    task = checks[0].task
-
-    def work_out() -> list[Any]:
-        wanted = signature.mistake.id, signature.form
-        source = next(
-            s for wrong, form, s in _variants(checker, task) if (wrong.id, form) == wanted
-        )
-        return _run(checker, task, source, checks)
-
-    entry = f"{signature.mistake.id} {signature.form} in {' '.join(check.id for check in checks)}"
-    pairs = zip(checker.key.get(entry, work_out), attempts, strict=True)
+    variants = _variants(checker, checks[0].part)
+    source = next(
+        s for w, form, s in variants if (w.id, form) == (signature.mistake.id, signature.form)
+    )
+    pairs = zip(_symptoms(checker, source, checks), attempts, strict=True)
     return [behaves_like([symptoms], [attempt]) for symptoms, attempt in pairs]
 
 
-def _variants(checker: Checker, task: str) -> Iterator[tuple[Wrong, int, bytes]]:
+@cache
+def _variants(checker: Checker, part: str) -> list[tuple[Wrong, int, bytes]]:
     """A variant that no longer fits the solution is left out. `verify` reports it."""
-    kit, part = checker.kit, checker.kit.part_of(task)
-    try:
-        catalogue = read_catalogue(kit, part)
-    except UsageError:
-        return
-    for wrong in catalogue.wrong:
-        for form, edit in enumerate([wrong, *wrong.also]):
-            try:
-                yield wrong, form, apply(kit, part, wrong.id, edit).files[f"{part}.py"]
-            except UsageError:
-                continue
+    found = []
+    with suppress(UsageError):
+        for wrong in read_catalogue(checker.kit, part).wrong:
+            for form, edit in enumerate([wrong, *wrong.also]):
+                with suppress(UsageError):
+                    variant = apply(checker.kit, part, wrong.id, edit)
+                    found.append((wrong, form, variant.files[f"{part}.py"]))
+    return found
 
 
-def _run(checker: Checker, task: str, source: bytes, checks: list[CheckFunction]) -> list[Any]:
-    with closing(checker.own_code(checker.kit.part_of(task), source)) as variant:
-        return [variant.attempt(check).symptoms() for check in checks]
+def _symptoms(checker: Checker, source: bytes, checks: list[CheckFunction]) -> list[Any]:
+    if not checks:
+        return []
+    with ExitStack() as stack:
+        start = cache(
+            lambda: stack.enter_context(closing(checker.own_code(checks[0].part, source)))
+        )
+
+        def run(check: CheckFunction) -> list[Any]:
+            return start().attempt(check).symptoms()
+
+        name = digest(source)
+        return [checker.key.get(f"{name} {c.fingerprint}", partial(run, c)) for c in checks]

@@ -1,7 +1,6 @@
 """Marking with the repairs that earlier tasks have paid for."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from bayeslab.engine.checking.attempt import Attempt
 from bayeslab.engine.checking.checker import CodeUnderTest
@@ -22,7 +21,7 @@ class FairMarker(Marker):
         self.search = SlipSearch(self.kit) if find_slips else None
         self.edited = code.reading  # with the edits of all slips so far
         self.edits: list[Edit] = []
-        self.broken = list(self.kit.off_tasks)  # tasks whose functions need a stand-in
+        self.broken: list[str] = []  # tasks whose functions need a stand-in
         self.recognised: list[tuple[str, Signature]] = []  # each with the task that paid for it
         self._versions: dict[tuple[int, tuple[StandIn, ...]], CodeUnderTest] = {(0, ()): code}
 
@@ -51,7 +50,7 @@ class FairMarker(Marker):
                 self.broken.append(task_id)
         return task
 
-    def signatures(self, task: str) -> list[Any]:
+    def signatures(self, task: str) -> list[Signature]:
         return known_mistakes.signatures(self.checker, task)
 
     def close(self) -> None:
@@ -63,11 +62,12 @@ class FairMarker(Marker):
 
         The kind of value that a student's helper returns may be relied on, or may be its bug.
         """
-        if not self.failed and not self.broken:
+        doubted = [*self.broken, *self.failed, *self.kit.off_tasks]  # nobody checks one that is off
+        if not doubted:
             return [self.code]
         helpers = self.helpers(task)
         broken = [helper for helper in helpers if helper in self.broken]
-        failed = [helper for helper in helpers if helper in self.broken + self.failed]
+        failed = [helper for helper in helpers if helper in doubted]
         imitating = stand_ins_for(broken, task, self.code, imitate=True)
         plain = stand_ins_for(failed, task, self.code, imitate=False)
         versions = [self._version(task, imitating), self._version(task, plain)]

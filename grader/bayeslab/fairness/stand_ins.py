@@ -5,9 +5,11 @@ arguments to the trusted side, which asks the reference's own process.
 """
 
 import ast
+from functools import cached_property
 from typing import Any
 
 from bayeslab.engine.checking.checker import CodeUnderTest
+from bayeslab.engine.checking.fingerprints import digest
 from bayeslab.engine.checking.student import Student
 from bayeslab.engine.checking.suite import CheckFunction
 from bayeslab.engine.reading.readings import Reading
@@ -50,9 +52,13 @@ class WithStandIns(CodeUnderTest):
     def __init__(
         self, original: CodeUnderTest, reading: Reading, part: str, stand_ins: tuple[StandIn, ...]
     ) -> None:
-        super().__init__(original.checker, original.account, reading)
+        super().__init__(original.checker, original.account, reading, original.memory)
         self.part = part
         self.stand_ins = stand_ins
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest(super().fingerprint, self.stand_ins)
 
     def new_session(self, *, hidden: bool) -> Session:
         session = super().new_session(hidden=hidden)

@@ -102,13 +102,20 @@ def _be_child(
         set_limits(setup.memory_mb, setup.output_mb)
         if request.confined:
             confinement.apply(Path(request.scratch))
-        Watcher(runtime, setup.datasets, confined=request.confined).install()
+        watcher = Watcher(runtime, setup.datasets, confined=request.confined)
+        watcher.install()
     except Exception as error:
         send(Hello(os.getpid(), os.getuid(), str(error)))
         return
-    random.seed(0)  # the same file always gets the same grade
-    if numpy := sys.modules.get("numpy"):
-        numpy.random.seed(0)
+
+    def start_afresh() -> None:
+        watcher.sent.clear()
+        random.seed(0)  # the same file always gets the same grade
+        if numpy := sys.modules.get("numpy"):
+            numpy.random.seed(0)
+
+    runtime.on_each_check = start_afresh
+    start_afresh()
     gc.set_threshold(50_000)  # a corpus makes many objects and few cycles
     gc.enable()
     send(Hello(os.getpid(), os.getuid()))

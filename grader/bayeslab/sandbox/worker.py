@@ -8,17 +8,22 @@ from contextlib import suppress
 from functools import partial
 from typing import IO
 
+import msgspec
+
 from bayeslab.engine.checking import mistakes
 from bayeslab.engine.checking.answer_key import AnswerKey
 from bayeslab.engine.checking.checker import Checker
+from bayeslab.engine.checking.fingerprints import digest
 from bayeslab.engine.checking.suite import CheckFunction, with_checks
 from bayeslab.engine.errors import GraderError, UsageError
 from bayeslab.engine.grade import grade
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.marking import Marker
 from bayeslab.engine.result import Result
+from bayeslab.engine.running import wire
 from bayeslab.fairness import known_mistakes
 from bayeslab.fairness.marker import FairMarker
+from bayeslab.sandbox.memory import StoredMemory
 from bayeslab.sandbox.sandbox import launch
 from bayeslab.sandbox.workers import Job
 
@@ -70,19 +75,30 @@ def _prepare(checker: Checker) -> None:
 def _grade(job: Job, checker: Checker) -> Result:
     assert job.submission
     marker = Marker if checker.kit.released else partial(FairMarker, find_slips=job.find_slips)
-    return grade(job.submission, checker, job.tasks, marker)
+    if not job.memory:
+        return grade(job.submission, checker, job.tasks, marker)
+    memory = StoredMemory.open(
+        job.memory,
+        job.submission,
+        digest(checker.key.path.name, job.address and job.address.confined),
+    )
+    result = grade(job.submission, checker, job.tasks, marker, memory)
+    if not result.fault:  # a full disk may have spoilt the earlier checks too
+        memory.save()
+    return result
 
 
 def _public_key(checker: Checker) -> bytes:
     """All that the public checks ask of the answer key, and nothing that a hidden one does."""
-    entries = []
+    entries: dict[str, object] = {}
     for check in (check for check in checker.checks if not check.hidden):
-        checker.expected(check)
-        entry = mistakes.key_entry(check.task)
-        checker.key.get(entry, partial(known_mistakes.signatures, checker, check.task))
-        entries += [check.id, entry]
+        entries[check.id] = list(checker.expected(check))
+        entries[mistakes.key_entry(check.task)] = [
+            [msgspec.to_builtins(known.mistake), known.form, known.symptoms]
+            for known in known_mistakes.signatures(checker, check.task)
+        ]
     checker.finish_submission()
-    return checker.key.export(entries)
+    return msgspec.msgpack.encode({name: wire.encode(value) for name, value in entries.items()})
 
 
 def _reply(replies: IO[bytes], reply: object) -> None:

@@ -33,16 +33,25 @@ class Job(NamedTuple):
     submission: Submission | None  # None asks for the public part of the answer key
     tasks: list[str] | None = None
     find_slips: bool = True
+    memory: Path | None = None
 
 
 class Workers:
     """Use in a `with` block. Up to `jobs` threads can call `grade` at once."""
 
     def __init__(
-        self, kit: Kit, jobs: int = 1, *, sandbox: bool = True, private: Sequence[Path] = ()
+        self,
+        kit: Kit,
+        jobs: int = 1,
+        *,
+        sandbox: bool = True,
+        private: Sequence[Path] = (),
+        memory: Path | None = None,
     ) -> None:
+        """In the folder `memory`, what student code did is kept for the next run."""
         self.kit = kit
         self.jobs = jobs
+        self._memory = memory and memory.absolute()
         self._start_sandbox = partial(Sandbox.start, kit, list(private), wanted=sandbox)
         self._closed = False
         self._all: list[subprocess.Popen[bytes]] = []
@@ -76,7 +85,7 @@ class Workers:
         """
         address = self._sandbox.admit(submission, trusted=trusted)
         try:
-            result: Result = self._ask(Job(address, submission, tasks, repair))
+            result: Result = self._ask(Job(address, submission, tasks, repair, self._memory))
         except GraderError as error:
             return fault(self.kit, submission.name, str(error))
         if self._sandbox.problem:

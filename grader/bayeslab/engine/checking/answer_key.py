@@ -4,9 +4,7 @@ It is worked out on first use and kept in the user's cache folder. A student rel
 the public part, and so needs neither the solution nor the variants.
 """
 
-import hashlib
 import os
-import sysconfig
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -15,6 +13,7 @@ from typing import Any
 
 import msgspec
 
+from bayeslab.engine.checking import fingerprints
 from bayeslab.engine.errors import GraderError
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.running import wire
@@ -42,9 +41,7 @@ class AnswerKey:
     def of(cls, kit: Kit) -> "AnswerKey":
         if kit.released:
             return cls(kit.checks / RELEASED_FILE, is_complete=True)
-        libraries = int(os.path.getmtime(sysconfig.get_path("purelib")))  # moves on an upgrade
-        name = hashlib.sha256(f"{kit.fingerprint}{libraries}".encode()).hexdigest()
-        return cls(cache_folder() / f"{name[:32]}.bin", is_complete=False)
+        return cls(cache_folder() / f"{fingerprints.of_kit(kit)}.bin", is_complete=False)
 
     def get(self, entry: str, work_out: Callable[[], Any]) -> Any:
         if entry not in self.packed:
@@ -57,9 +54,6 @@ class AnswerKey:
         if entry not in self.values:
             self.values[entry] = wire.decode(self.packed[entry])
         return self.values[entry]
-
-    def export(self, entries: list[str]) -> bytes:
-        return msgspec.msgpack.encode({entry: self.packed[entry] for entry in entries})
 
     def save(self) -> None:
         if not self.unsaved:

@@ -3,14 +3,15 @@
 import traceback
 from collections import defaultdict
 from collections.abc import Callable
-from functools import cache, partial
-from typing import Any, NamedTuple
+from functools import cache, cached_property, partial
+from typing import Any, NamedTuple, TypeVar
 
 import pytest
 
 from bayeslab.engine.checking.answer_key import AnswerKey
 from bayeslab.engine.checking.attempt import Attempt
 from bayeslab.engine.checking.failure import Failure
+from bayeslab.engine.checking.fingerprints import digest
 from bayeslab.engine.checking.specification import Specification
 from bayeslab.engine.checking.student import Setting, Student
 from bayeslab.engine.checking.suite import CheckFunction
@@ -23,12 +24,27 @@ from bayeslab.engine.reading.starter import Starter
 from bayeslab.engine.running.protocol import Runner
 from bayeslab.engine.running.session import Account, History, Session
 
+T = TypeVar("T")
+
 
 class Expected(NamedTuple):
     """What the solution does in one check."""
 
     values: list[Any]
     data_read: list[str]  # the names of corpora
+
+
+class Memory:
+    """Remembers nothing. A class run has one that does."""
+
+    def recall(
+        self, code: "CodeUnderTest", question: object, kind: Any, work: Callable[[], T]
+    ) -> T:
+        """The result of `work`, a `kind`. It must depend only on the code and the question."""
+        return work()
+
+    def attempt(self, code: "CodeUnderTest", check: CheckFunction) -> Attempt:
+        return code.attempt_afresh(check)
 
 
 class Checker:
@@ -50,7 +66,8 @@ class Checker:
         return [c for c in self.checks if c.task == task and hidden in (None, c.hidden)]
 
     def expected(self, check: CheckFunction) -> Expected:
-        return Expected(*self.key.get(check.id, partial(self._record, check)))
+        entry = check.id if self.key.is_complete else check.fingerprint
+        return Expected(*self.key.get(entry, partial(self._record, check)))
 
     def reference(self, part: str) -> "CodeUnderTest":
         """The solution, in processes of its own like any submission."""
@@ -94,23 +111,43 @@ class CodeUnderTest:
     session_type = Session
     stop_at_first_failure = False
 
-    def __init__(self, checker: Checker, account: Account, reading: Reading) -> None:
+    def __init__(
+        self, checker: Checker, account: Account, reading: Reading, memory: Memory | None = None
+    ) -> None:
         self.checker = checker
         self.account = account
         self.reading = reading
+        self.memory = memory or Memory()
         self.history = History()
         self.attempts: dict[str, Attempt] = {}  # by the check's id
         self._sessions: dict[bool, Session] = {}
         self._shared: dict[tuple[str, bool], dict[str, Any]] = defaultdict(dict)
 
+    @cached_property
+    def fingerprint(self) -> str:
+        """Tells this version from the others of the same files."""
+        reading, checks = self.reading, self.checker.checks
+        paths = list(reading.code.modules)
+        statements = [
+            (paths.index(s.path), s.position, s.role, s in reading.needed)
+            for s in reading.statements
+        ]
+        homes = {name: paths.index(path) for name, path in reading.program.homes.items()}
+        # Unless each check starts afresh, it depends on every check that runs before it.
+        others = [] if reading.program.is_cheap else [check.fingerprint for check in checks]
+        return digest(*reading.code.sources.values(), statements, homes, reading.unwritten, others)
+
     def attempt(self, check: CheckFunction) -> Attempt:
         if check.id not in self.attempts:
-            expected = self.checker.expected(check).values
-            attempt = self.run(check, expected).attempt
-            if any(failure.died for failure in attempt.failures):  # the machine may be to blame
-                attempt = self.run(check, expected).attempt
-            self.attempts[check.id] = attempt
+            self.attempts[check.id] = self.memory.attempt(self, check)
         return self.attempts[check.id]
+
+    def attempt_afresh(self, check: CheckFunction) -> Attempt:
+        expected = self.checker.expected(check).values
+        attempt = self.run(check, expected).attempt
+        if any(failure.died for failure in attempt.failures):  # the machine may be to blame
+            attempt = self.run(check, expected).attempt
+        return attempt
 
     def passes(self, checks: list[CheckFunction]) -> bool:
         return not any(self.attempt(check).failures for check in checks)

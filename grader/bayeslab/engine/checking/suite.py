@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from bayeslab.engine.checking import fingerprints
 from bayeslab.engine.checking.student import Student
 from bayeslab.engine.errors import GraderError, UsageError
 from bayeslab.engine.kit import Kit
@@ -33,6 +34,11 @@ class CheckFunction:
     hint: str  # the rest of it, which is all that a hidden failure shows
     slow: bool
     points: int = 0
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with the check's code, and not with its points or its wording."""
+        return f"{self.id} {fingerprints.of_check(self.item.path, self.item.originalname)}"
 
     @cached_property
     def plain_parameters(self) -> set[str] | None:

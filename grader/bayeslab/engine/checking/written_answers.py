@@ -37,26 +37,27 @@ def collect_answers(code: CodeUnderTest, tasks: list[str], result: Result) -> No
 
 def _from_variable(code: CodeUnderTest, name: str) -> tuple[str, str]:
     """The variable's text, and what is wrong with it, if anything."""
-    if name not in code.unwritten() and (value := _value(code, name)) not in (None, ...):
-        if isinstance(value, list | tuple) and all(isinstance(line, str) for line in value):
-            value = "\n".join(value)
-        if text := str(value).strip():
-            is_garbled = re.search("[\a\b\f\v\r]", text)
-            return text, "seems to have lost a backslash: see the code" if is_garbled else ""
+    if name not in code.unwritten() and (
+        text := code.memory.recall(code, name, str, lambda: _text(code, name))
+    ):
+        is_garbled = re.search("[\a\b\f\v\r]", text)
+        return text, "seems to have lost a backslash: see the code" if is_garbled else ""
     for module in code.reading.code.modules.values():
         if (typed := written.typed_value(module.cells, name)) not in ("", "None", "..."):
             return typed, "is not a string that Python can read, so it is shown as it was typed"
     return "", ""
 
 
-def _value(code: CodeUnderTest, name: str) -> object:
+def _text(code: CodeUnderTest, name: str) -> str:
     session = code.session(hidden=False)
     session.begin_check(slow=False)
     try:
         value = wire.decode(session.ask(name, Runtime.value, name).value)
     except Stopped:
-        return None
-    return None if isinstance(value, wire.Opaque) else value
+        return ""
+    if isinstance(value, list | tuple) and all(isinstance(line, str) for line in value):
+        value = "\n".join(value)
+    return "" if value is None or isinstance(value, wire.Opaque) else str(value).strip()
 
 
 def _from_text_cells(code: CodeUnderTest, task: str) -> tuple[str, str]:

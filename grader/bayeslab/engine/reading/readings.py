@@ -21,6 +21,8 @@ from bayeslab.engine.reading.modules import Module, Role, Statement
 from bayeslab.engine.reading.progress import progress
 from bayeslab.engine.running.protocol import Program, Step, Use
 
+_CONSTRUCTORS = ("Counter", "defaultdict", "dict", "float", "frozenset", "list", "set", "tuple")
+
 
 @dataclass
 class Reading:
@@ -98,6 +100,7 @@ class Reading:
             protected={path: self._protected(path) for path in steps},
             sources=self.code.sources,
             files=self.code.files | self._given_files,
+            is_cheap=all(map(_is_cheap, self.statements)),
         )
 
     @property
@@ -188,6 +191,11 @@ def needs(statement: Statement, module: Module) -> Iterable[Statement]:
         yield from module.look_up(name, above=statement)
     for name in {use.name for use in statement.names.uses_later}:
         yield from module.look_up(name)
+
+
+def _is_cheap(statement: Statement) -> bool:
+    calls = {use.path for use in statement.names.uses_now if use.called}
+    return not statement.is_block and calls <= {(name,) for name in _CONSTRUCTORS}
 
 
 def _imported_words(statements: Iterable[Statement]) -> set[str]:

@@ -24,7 +24,13 @@ class Starter:
         entries = (entry for part in kit.parts.values() for entry in part.corpora)
         data = (path for entry in entries for path in kit.plain_data(entry))
         files = {path.relative_to(kit.root).as_posix(): path.read_bytes() for path in data}
-        return cls(kit.names, kit.settings.packages, written, cells, files)
+        # Also of the tasks that are off, so that turning one off changes no other task's reading.
+        off = [name for task in kit.off_tasks.values() for name in task.names]
+        order = [
+            n for part in kit.settings.part.values() for t in part.tasks.values() for n in t.names
+        ]
+        names = sorted({*kit.names, *off}, key=order.index)
+        return cls(names, kit.settings.packages, written, cells, files)
 
     def holds(self, lines: str) -> bool:
         """Whether these whole lines of code came with the notebooks."""

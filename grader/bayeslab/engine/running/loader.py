@@ -55,11 +55,24 @@ class SubmissionLoader(MetaPathFinder, Loader):
         self._statement = ""
 
     def load(self) -> None:
-        program = self.program
-        for origin, source in program.sources.items():
+        for origin, source in self.program.sources.items():
             lines = [f"{line}\n" for line in source.split("\n")]
             linecache.cache[origin] = (len(source), None, lines, origin)
         self._copy_files()
+        self._run_scripts()
+
+    def reload(self) -> None:
+        """Forget all that the code has done to its own names. Its failures are known by now."""
+        self.unload()
+        self.modules, self._packages = {}, []
+        send, self.send = self.send, lambda message: b""
+        try:
+            self._run_scripts()
+        finally:
+            self.send = send
+
+    def _run_scripts(self) -> None:
+        program = self.program
         sys.meta_path.insert(0, self)
         for path in program.scripts:
             if path not in self.modules:  # an earlier script may have imported it

@@ -51,6 +51,7 @@ class Program:
     protected: dict[str, dict[str, set[Use]]]  # by file: the names that data must not replace
     sources: dict[str, str]  # by origin, for tracebacks
     files: dict[str, bytes]  # what the code may open
+    is_cheap: bool  # it only defines and imports, so it is loaded anew for each check
 
 
 class Target(NamedTuple):

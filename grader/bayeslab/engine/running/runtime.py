@@ -63,6 +63,9 @@ class Runtime:
         self.sources: dict[str, str] = {}
         self.objects: list[Any] = []
         self._examples: Namespace = {}
+        self.on_each_check: Callable[[], None] = lambda: None
+        self._patch: Patch | None = None
+        self._is_used = False
         self._send = send
         self._one_at_a_time = threading.RLock()
 
@@ -91,15 +94,28 @@ class Runtime:
         self.loader = loader = SubmissionLoader(program, self.folder, self.send, skip)
         if patch:
             loader.after_statement = lambda namespace: patch.after_statement(self, namespace)
+        self._patch = patch
         loader.load()
-        self.homes = {name: vars(loader.modules[path]) for name, path in program.homes.items()}
-        for module in loader.modules.values():
-            if patch:
-                patch.after_loading(self, vars(module))
+        self._find_homes(loader)
+        self._is_used = False
 
-    def forget_objects(self) -> None:
+    def begin_check(self) -> None:
+        """Where that is cheap, a check sees nothing that an earlier one left in a global."""
         self.objects.clear()
         self._examples = {}
+        if self.loader and self.loader.program.is_cheap and self._is_used:
+            self.loader.reload()
+            self._find_homes(self.loader)
+        self._is_used = True
+        self.on_each_check()
+
+    def _find_homes(self, loader: SubmissionLoader) -> None:
+        self.homes = {
+            name: vars(loader.modules[path]) for name, path in loader.program.homes.items()
+        }
+        for module in loader.modules.values():
+            if self._patch:
+                self._patch.after_loading(self, vars(module))
 
     def value(self, name: str, max_bytes: int) -> Reply:
         return Reply(wire.encode(self._find(Target(name)), max_bytes))

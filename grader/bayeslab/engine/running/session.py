@@ -110,7 +110,7 @@ class Session:
         runner, seconds, history = self._loaded_runner(), self._seconds, self.history
         try:
             if self._check_deadline is None:
-                self._request(seconds, Runtime.forget_objects)
+                self._request(seconds, Runtime.begin_check)
                 self._check_deadline = runner.spent() + seconds
             left = self._check_deadline - runner.spent()
             if label in history.hung and not (self._slow and label in history.returned):

@@ -8,11 +8,13 @@ import ast
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import takewhile
 from typing import Any
 
 import msgspec
 
-from bayeslab.engine.checking.checker import CodeUnderTest
+from bayeslab.engine.checking.checker import CodeUnderTest, Memory
 from bayeslab.engine.checking.suite import CheckFunction
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.cells import Unreadable
@@ -119,18 +121,36 @@ class SlipSearch:
         if not any(isinstance(kind, ast.FunctionDef | ast.ClassDef) for kind in kinds):
             return None  # to say that a number is nearly right is to give it away
         allowed = max(self.effort_left[part], LEAST_EFFORT)
+        checks = [*quick, *code.checker.checks_of(task)]
+        question = [check.fingerprint for check in checks], passed_tasks, allowed
+        search = partial(self._search, code, stand_ins, quick, passed_tasks, allowed)
+        edit, effort = code.memory.recall(code, question, tuple[Edit | None, float], search)
+        self.effort_left[part] -= effort
+        if not edit:
+            return None
+        return edit, WithStandIns(code, _edited(code.reading, edit), part, stand_ins)
+
+    def _search(
+        self,
+        code: CodeUnderTest,
+        stand_ins: tuple[StandIn, ...],
+        quick: list[CheckFunction],
+        passed_tasks: list[str],
+        allowed: float,
+    ) -> tuple[Edit | None, float]:
         account = code.account
         refusals, stopped = list(account.refusals), dict(account.stopped)
-        with closing(_Screen(code, code.reading, part, stand_ins)) as screen:
-            trace = screen.trace = _Trace()
+        with closing(_Screen(code, code.reading, quick[0].part, stand_ins)) as screen:
+            screen.memory, screen.trace = Memory(), _Trace()
             edits = likeliest_edits(self._evidence(screen, code, quick[0], passed_tasks))
-            found = None
-            while not found and trace.effort < allowed and (edit := next(edits, None)):
-                found = _try(edit, code, screen, quick)
-                # What an edit made the code do is not the student's doing.
-                account.refusals, account.stopped = list(refusals), dict(stopped)
-        self.effort_left[part] -= trace.effort
-        return found
+            try:
+                for edit in takewhile(lambda _: screen.trace.effort < allowed, edits):
+                    account.stopped = dict(stopped)
+                    if _repairs(edit, code, screen, quick):
+                        return edit, screen.trace.effort
+            finally:  # what an edit made the code do is not the student's doing
+                account.refusals, account.stopped = refusals, stopped
+        return None, screen.trace.effort
 
     def _evidence(
         self, screen: _Screen, code: CodeUnderTest, check: CheckFunction, passed_tasks: list[str]
@@ -161,25 +181,25 @@ class SlipSearch:
         )
 
 
-def _try(
-    edit: Edit, code: CodeUnderTest, screen: _Screen, quick: list[CheckFunction]
-) -> tuple[Edit, CodeUnderTest] | None:
-    screen.trace.effort += _EFFORT_PER_EDIT
+def _repairs(edit: Edit, code: CodeUnderTest, screen: _Screen, quick: list[CheckFunction]) -> bool:
+    trace = screen.trace
+    trace.effort += _EFFORT_PER_EDIT
     try:
-        edited = code.reading.code.edited(edit.path, edit.origin, edit.edited)
+        screen.replace(_edited(code.reading, edit))
     except (Unreadable, RecursionError):
-        return None
-    screen.replace(Reading(edited, code.reading.is_whole))
-    screen.trace.is_on = True
+        return False
+    trace.is_on = True
     if not screen.passes(quick[:1]):
-        return None
-    screen.trace.is_on = False
-    screen.trace.effort += _EFFORT_PER_NEAR_MISS
+        return False
+    trace.is_on = False
+    trace.effort += _EFFORT_PER_NEAR_MISS
     if not screen.passes(quick):
-        return None
-    repaired = WithStandIns(code, screen.reading, screen.part, screen.stand_ins)
-    if repaired.passes(code.checker.checks_of(quick[0].task)):
-        return edit, repaired
-    repaired.close()
-    screen.trace.effort += _EFFORT_PER_PROCESS
-    return None
+        return False
+    with closing(WithStandIns(code, screen.reading, screen.part, screen.stand_ins)) as fresh:
+        is_confirmed = fresh.passes(code.checker.checks_of(quick[0].task))
+    trace.effort += 0 if is_confirmed else _EFFORT_PER_PROCESS
+    return is_confirmed
+
+
+def _edited(reading: Reading, edit: Edit) -> Reading:
+    return Reading(reading.code.edited(edit.path, edit.origin, edit.edited), reading.is_whole)

@@ -1,0 +1,87 @@
+"""Hashes of what can change the outcome of a check. Points, titles and hints cannot."""
+
+import ast
+import doctest
+import hashlib
+import os
+import sys
+import sysconfig
+from functools import cache
+from pathlib import Path
+
+from bayeslab.engine.kit import PACKAGE, Kit
+
+_RUNS_CHECKS = ("engine/**/*.py", "fairness/**/*.py", "sandbox/*.py", "checks.py", "corpora.py")
+
+
+def digest(*values: object) -> str:
+    """Of bytes, and of values whose `repr` says all there is to them."""
+    total = hashlib.sha256()
+    for value in values:
+        total.update(
+            hashlib.sha256(value if isinstance(value, bytes) else ascii(value).encode()).digest()
+        )
+    return total.hexdigest()[:32]
+
+
+def of_kit(kit: Kit) -> str:
+    """What every check depends on: the grader, the solution, the probes, the data, the limits."""
+    settings = kit.settings
+    libraries = sys.version, int(os.path.getmtime(sysconfig.get_path("purelib")))
+    parts = {name: (p.forbids, p.warm_up, p.corpora) for name, p in kit.parts.items()}
+    rules = settings.seed, settings.limits, settings.packages, settings.tolerance_is_absolute
+    model_answers = {
+        t.names[0] for p in settings.part.values() for t in p.tasks.values() if t.rubric
+    }
+    solutions = [_bare(kit.solution(part), model_answers) for part in kit.parts]
+    files = [path for pattern in _RUNS_CHECKS for path in sorted(PACKAGE.glob(pattern))]
+    files += sorted(kit.root.glob("datasets/**/*"))
+    files += sorted(path for path in kit.checks.rglob("*") if not path.name.startswith("test_"))
+    files = [path for path in files if path.is_file() and path.suffix not in (".pyc", ".md")]
+    contents = (each for path in files for each in (path.name, path.read_bytes()))
+    return digest(libraries, parts, rules, solutions, *contents)
+
+
+def of_check(path: Path, function: str) -> str:
+    """Its own code, and all of its file that is not another check."""
+    shared, checks = _split(path)
+    return digest(shared, checks.get(function))
+
+
+@cache
+def _split(path: Path) -> tuple[list[str], dict[str, str]]:
+    source = path.read_text("utf-8-sig")
+    shared, checks = [], {}
+    for node in _without_wording(ast.parse(source)).body:
+        if isinstance(node, ast.FunctionDef) and node.name.startswith("test_"):
+            is_alone = source.count(node.name) == 1 and "student.shared" not in source
+            node.decorator_list = [
+                d for d in node.decorator_list if ".weight(" not in ast.unparse(d)
+            ]
+            checks[node.name] = ast.dump(node)
+            shared += [] if is_alone else [checks[node.name]]
+        else:
+            shared.append(ast.dump(node))
+            if isinstance(node, ast.Import | ast.ImportFrom) and "test_" in ast.unparse(node):
+                shared += [
+                    other.read_text("utf-8-sig")
+                    for other in sorted(path.parents[2].rglob("test_*.py"))
+                ]
+    return shared, checks
+
+
+def _bare(source: str, model_answers: set[str]) -> list[str]:
+    def is_model_answer(node: ast.stmt) -> bool:
+        return isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) in model_answers
+
+    return [ast.dump(n) for n in _without_wording(ast.parse(source)).body if not is_model_answer(n)]
+
+
+def _without_wording(tree: ast.Module) -> ast.Module:
+    """Of each docstring, only its examples are kept."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            text = ast.get_docstring(node) or ""
+            examples = [(e.source, e.want) for e in doctest.DocTestParser().get_examples(text)]
+            node.body[: bool(text)] = [ast.Expr(ast.Constant(repr(examples)))]
+    return tree

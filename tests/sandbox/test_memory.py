@@ -1,0 +1,103 @@
+"""A regrade runs only what has changed, and gives the bytes of a fresh run."""
+
+import re
+import shutil
+from random import Random
+
+import msgspec
+import pytest
+
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.reading.files import Submission
+from bayeslab.sandbox.workers import Workers
+from support import CONFINED, CREATE_VOCAB, WORD_FEATURES, edit
+
+RIGHT = f"from collections import defaultdict\n{WORD_FEATURES}\n{CREATE_VOCAB}\n"
+CLASS = {
+    "right": RIGHT,
+    "slip": RIGHT.replace("] += 1", "] = 1"),
+    "keeps state": "vocab = {}\n" + RIGHT.replace("    vocab = {}\n", ""),
+    "keeps state, and is loaded once": "vocab = dict(zip('', ''))\n"
+    + RIGHT.replace("    vocab = {}\n", ""),
+    "calls its broken helper": RIGHT.replace('"WORD_" + token', "token[::-1] * 2").replace(
+        "return vocab", "return vocab if word_features(['a']) == {'WORD_a': 1} else {}"
+    ),
+    "refused once": RIGHT.replace(
+        "    vocab = {}", "    vocab = examples == [{}] and open('/x', 'w') or {}"
+    ),
+}
+SETTINGS = "assignment/assignment.toml"
+PUBLIC = "grader/checks/public/core/test_create_vocab.py"
+OFF = ["features_to_ids", "classifier", "worked_example", "binary_counts", "movie_reviews"]
+
+
+def turn_off(root, *names):
+    text = re.sub(r"(?m)^off *=.*\n", "", (root / SETTINGS).read_text("utf-8"))
+    (root / SETTINGS).write_text(f"off = {[*OFF, *names]}\n{text}", "utf-8")
+
+
+def add_check(root):
+    with (root / PUBLIC).open("a") as file:
+        name = f"test_{(root / PUBLIC).stat().st_size}"
+        file.write(f"\n\ndef {name}(student):\n    student.agrees('create_vocab', [{{'q': 1}}])\n")
+
+
+EDITS = {
+    "points": lambda root: edit(root / SETTINGS, "points = 1", "points = 11"),
+    "wording": lambda root: edit(root / PUBLIC, '    """', '    """Now: '),
+    "a check off": lambda root: turn_off(root, "create_vocab.public.empty_example"),
+    "a task off": lambda root: turn_off(root, "word_features"),
+    "all on again": turn_off,
+    "a new check": add_check,
+    "the solution": lambda root: edit(
+        root / "solution/core.py", '"WORD_" + token:', '"WORD_" + token + "":'
+    ),
+}
+
+
+@pytest.fixture
+def root(own_kit):
+    """Two small tasks, and no libraries to import."""
+    turn_off(own_kit)
+    edit(own_kit / SETTINGS, "import scipy.sparse,", "if False: import scipy.sparse,")
+    edit(own_kit / SETTINGS, "for _ in range(8)", "for _ in range(0)")
+    (own_kit / "grader/mistakes/core.toml").write_text("")
+    return own_kit
+
+
+def graded(root, memory, students=CLASS):
+    with Workers(Kit.open(root), sandbox=CONFINED, memory=memory) as workers:
+        work = (Submission(name, {f"{name}.py": code.encode()}) for name, code in students.items())
+        return [msgspec.json.encode(workers.grade(submission)) for submission in work]
+
+
+def remembered(memory):
+    return {path.name: path.read_bytes() for path in memory.iterdir()}
+
+
+def test_any_edits_and_reruns_give_the_bytes_of_a_fresh_run(root, tmp_path):
+    graded(root, tmp_path / "memory")
+    for name in Random(1).sample(sorted(EDITS), 5):
+        EDITS[name](root)
+        assert graded(root, tmp_path / "memory") == graded(root, None), name
+
+
+def test_what_has_not_changed_is_not_run(root, tmp_path):
+    """Every run of student code leaves an entry, so a memory that is unchanged shows none."""
+    memory, students = tmp_path / "memory", {name: CLASS[name] for name in ("right", "slip")}
+    first = graded(root, memory, students)
+    before = remembered(memory)
+    for name in ("points", "wording", "a check off"):
+        EDITS[name](root)
+    assert graded(root, memory, students) != first and remembered(memory) == before
+    graded(root, memory, {"a classmate with the same code": RIGHT})
+    assert remembered(memory) == before
+    add_check(root)
+    graded(root, memory, students)
+    assert remembered(memory) != before
+
+
+def test_a_damaged_memory_is_only_forgotten(root, tmp_path):
+    first = graded(root, memory := tmp_path / "memory", {"right": RIGHT})
+    shutil.copy(__file__, next(memory.iterdir()))
+    assert graded(root, memory, {"right": RIGHT}) == first
