@@ -104,7 +104,7 @@ def test_the_late_policy_and_extensions(course):
 def test_lateness_without_a_time_or_a_zone_is_never_guessed(course):
     course.configure(course={"due": DUE}, late={"percent_per_day": 10})
     course.hand_in({"castrocam_LATE_1003_7003_hw.py": work()})
-    assert "no penalty: the download tells no time: castrocam" in course.grade()
+    assert "the download tells no time: castrocam" in course.grade()
     shutil.rmtree(course.home / "class")
     entry = "{':submitters': [{':name': Ann}], ':created_at': 2027-03-06 04:00:00.000000000 Z}"
     course.hand_in(
@@ -116,6 +116,17 @@ def test_lateness_without_a_time_or_a_zone_is_never_guessed(course):
         course.configure(course={"due": DUE.replace(tzinfo=timezone(timedelta(hours=hours)))})
         course.grade()
         assert course.scores() == {"Ann": score}
+
+
+def test_moodles_times_come_from_its_worksheet(course):
+    course.configure(course={"due": DUE}, late={"percent_per_day": 10})
+    course.hand_in({"Ana Lee_71_assignsubmission_file/hw.py": work()})
+    assert "tells no time: for anyone" in course.grade()
+    course.grade(
+        "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
+        'Participant 71,Ana Lee,Submitted for grading,,20.00,"Saturday, 6 March 2027, 9:00 AM"'
+    )
+    assert course.scores() == {"Ana Lee": "90/106"}
 
 
 def test_added_work_partners_and_students_who_are_only_in_the_gradebook(course):

@@ -149,6 +149,8 @@ def test_one_action_gives_a_group_credit_that_follows_a_regrade(course, mo):
     group = mo.page("/groups").select_one("a.item")
     assert list(group.stripped_strings) == ["2", "Off by one", "merge_pair"]
     assert "return symbols[1:]" in mo.text(group["href"])
+    said = mo.post("/decide", 400, student=[BO, DEV], question="merge_pair", points="6")
+    assert "Brandt, Bo earned 8" in said
     for _ in range(2):
         mo.submit(group["href"], "[action='/decide']", points="+5", comment="Nearly.")
     assert (mo.grade(BO), mo.grade(DEV)) == ("93/100", "89/106")

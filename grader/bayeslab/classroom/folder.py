@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from bayeslab.classroom.download import RECORDS
 from bayeslab.classroom.roster import Student
-from bayeslab.classroom.store import Store
+from bayeslab.classroom.store import Record, Store
 from bayeslab.engine.kit import Kit, installed_root
 from bayeslab.engine.storage import write_if_changed
 from bayeslab.own_files import OwnFiles
@@ -47,7 +47,7 @@ class LastRun(Struct, kw_only=True):
     homework: Homework
     students: list[Student]
     finished: bool = False
-    faults: dict[str, str] = {}  # by key. They are not stored as results, so a rerun tries again
+    faults: dict[str, Record] = {}  # by key. The store never has them, so a rerun tries again
     lists: dict[str, list[str]] = {}  # what the instructor must know about the download
     gradebook: str = ""  # the name of the export's copy among the notes; empty if none was given
     column: str | None = None

@@ -17,6 +17,7 @@ from bayeslab.classroom.store import Record
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.result import Result, Task, WrittenAnswer
 from bayeslab.reports.standing import Standing
+from bayeslab.sandbox.workers import fault
 
 
 class Summary(NamedTuple):
@@ -168,10 +169,14 @@ class GradedClass:
 
     def record(self, key: str) -> Record:
         if not self.students[key].has_work:
-            return Record("", [], _without_work(self.kit, None))
-        record = None if key in self.run.faults else self.folder.store.load(key)
-        fault = self.run.faults.get(key, "this submission is not graded yet")
-        return record or Record("", [], _without_work(self.kit, fault))
+            return Record("", [], _nothing_handed_in(self.kit))
+        record = self.run.faults.get(key) or self.folder.store.load(key)
+        record = record or Record("", [], fault(self.kit, key, "this submission is not graded yet"))
+        if record.result.fault:  # no task's score can be trusted, and no answer taken for blank
+            answers = [replace(answer, unreadable=True) for answer in _blank_answers(self.kit)]
+            result = replace(record.result, tasks=[], answers=answers, max_score=self.kit.max_score)
+            return replace(record, result=result)
+        return record
 
     def summary(self, key: str) -> Summary:
         if key not in self._summaries:
@@ -189,17 +194,19 @@ class GradedClass:
         self._standings.clear()
 
 
-def _without_work(kit: Kit, fault: str | None) -> Result:
-    """Stands in for a result where nothing was handed in, or where the grader broke."""
-    result = Result(submission="", score=None if fault else 0, max_score=kit.max_score, fault=fault)
+def _nothing_handed_in(kit: Kit) -> Result:
+    result = Result(submission="", score=0, max_score=kit.max_score, answers=_blank_answers(kit))
     for name, task in kit.tasks.items():
-        title, points = task.title, task.points
-        if task.rubric:
-            answer = WrittenAnswer(id=name, title=title, text="", max_score=points)
-            result.answers.append(replace(answer, unreadable=bool(fault)))
-        elif not fault:
-            part = kit.part_of(name)
-            result.tasks.append(
-                Task(id=name, part=part, title=title, score=0, max_score=points, checks=[])
-            )
+        if not task.rubric:
+            part, title, points = kit.part_of(name), task.title, task.points
+            unearned = Task(id=name, part=part, title=title, score=0, max_score=points, checks=[])
+            result.tasks.append(unearned)
     return result
+
+
+def _blank_answers(kit: Kit) -> list[WrittenAnswer]:
+    return [
+        WrittenAnswer(id=name, title=task.title, text="", max_score=task.points)
+        for name, task in kit.tasks.items()
+        if task.rubric
+    ]

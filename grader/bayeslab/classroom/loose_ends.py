@@ -39,7 +39,15 @@ def loose_ends(graded: GradedClass) -> dict[str, list[str]]:
             lists["The grader broke on"].append(standing.name)
         if standing.problems:
             lists["No final grade until these decisions are settled"].append(standing.name)
-        timed = students[graded.author(standing.key)].hand_in.submitted_at
-        if standing.late and graded.kit.settings.late and not timed:
-            lists["Late, with no penalty: the download tells no time"].append(standing.name)
+    if graded.kit.settings.late:
+        lists["No late penalty could be worked out: the download tells no time"] = _untimed(graded)
     return dict(lists)
+
+
+def _untimed(graded: GradedClass) -> list[str]:
+    downloaded = [student for student in graded.students.values() if student.source == "download"]
+    if not any(student.hand_in.submitted_at or student.hand_in.late for student in downloaded):
+        return ["for anyone"]
+    untimed = (student for student in downloaded if not student.hand_in.submitted_at)
+    # A time that is shown but was not understood, as in 03-04-2027, may be a late one.
+    return [s.name for s in untimed if graded.standing(s.key).late or s.hand_in.submitted]

@@ -117,7 +117,7 @@ class _RowReader:
             yield self._score(replace(about, id=row_id), cells["score"], where)
         if text := cells["adjust"]:
             adjustment = read_adjustment(text, question, self.kit, where, self.decimal_mark)
-            reason = f"{text} {cells['comment']}"  # +2 for one reason and +2 for another make +4
+            reason = f"{text} {cells['comment']!r}"  # +2 for one reason and +2 for another make +4
             yield replace(adjustment, id=f"{row_id}: adjust {reason}", student=student.key)
         if text := cells["due"]:
             due = read_deadline(text, where).isoformat()
@@ -126,7 +126,7 @@ class _RowReader:
             partnership = share_grade(student, self._student(text, where), where)
             yield replace(partnership, id=f"{row_id}: partner {folded(text)}")
         if text := printable(cells["comment"].replace("\r", "")):
-            yield replace(about, id=f"{row_id}: comment {text}", text=text)
+            yield replace(about, id=f"{row_id}: comment {text!r}", text=text)
 
     def _student(self, name: str, where: str) -> Student:
         if not (student := self.directory.find(name, where)):

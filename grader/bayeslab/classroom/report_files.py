@@ -81,10 +81,8 @@ def report_files(graded: GradedClass, overview: Overview) -> Iterator[File]:
         values["previous"], values["next"] = pages.neighbours(ids, index)
         yield f"instructor-only/pairs/{pair.id}.html", pages.render("pair.html", **values)
     yield "grades.csv", overview.as_csv()
-    yield (
-        "index.html",
-        pages.render("index.html", kit=kit, site=pages.Site(names), overview=overview),
-    )
+    index_page = pages.render("index.html", kit=kit, site=pages.Site(names), overview=overview)
+    yield "index.html", index_page
 
 
 def digest(graded: GradedClass, overview: Overview) -> str:

@@ -27,6 +27,7 @@ from bayeslab.engine.result import Result
 from bayeslab.engine.storage import write_atomically, write_if_changed
 from bayeslab.own_files import LEDGER
 from bayeslab.reports.overview import Overview
+from bayeslab.sandbox.workers import fault
 
 _UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 _EXPORT = "gradebook-export"
@@ -185,7 +186,8 @@ def _read(graded: GradedClass, work: Work) -> Submission | None:
     try:
         return work.read()
     except _UNREADABLE as error:  # the download is damaged, not the student's file
-        graded.run.faults[work.key] = f"cannot read the download: {error}"
+        result = fault(graded.kit, work.student, f"cannot read the download: {error}")
+        graded.run.faults[work.key] = Record("", work.ids, result)
         return None
 
 
@@ -201,11 +203,12 @@ def _grade(graded: GradedClass, works: list[Work], start: StartGrader) -> None:
 
         def grade_one(work: Work) -> str:
             if submission := _read(graded, work):
-                result = grader.grade(submission)
-                if result.fault:
-                    graded.run.faults[work.key] = result.fault
+                record = Record(
+                    inputs_of(graded.kit, submission), work.ids, grader.grade(submission)
+                )
+                if record.result.fault:
+                    graded.run.faults[work.key] = record
                 else:
-                    record = Record(inputs_of(graded.kit, submission), work.ids, result)
                     graded.folder.store.save(work.key, record)
             progress.update()
             return work.key

@@ -96,7 +96,11 @@ def decide(visit: Visit) -> Response:
             adjustment = read_adjustment(text, question, visit.graded.kit, _WHERE)
             yield _replacing(visit, _numbered(visit, replace(adjustment, student=key)))
         elif text:
-            yield _replacing(visit, _score(visit, key, question, text))
+            score = _score(visit, key, question, text)
+            earned = score.basis.was if score.basis else None
+            if keys[1:] and earned and earned > (score.points or 0):
+                raise UsageError(f"{_WHERE}: {visit.name(key)} earned {earned:g}. Untick them")
+            yield _replacing(visit, score)
         if comment:
             yield Decision(kind="comment", student=key, question=question, text=comment)
 

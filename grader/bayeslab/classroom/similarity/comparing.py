@@ -12,6 +12,7 @@ from typing import NamedTuple, get_args
 from bayeslab.classroom.similarity.features import Document, Kind, features
 
 Print = tuple[Kind, int]  # a feature's kind and its hash
+FEW = 4  # any two answers can share fewer features than this
 MAX_MATCHES = 3  # for one student
 
 
@@ -22,8 +23,8 @@ class Overlap(NamedTuple):
     share: float  # of those in the document that has fewer
 
     def reaches(self, number: int, share: float = 0) -> float:
-        """1 where both are just met."""
-        return min(self.number / number, self.share / share if share else self.number)
+        """How far it goes towards both of these: 1 where they are just met."""
+        return min(self.number / number, self.share / share) if share else self.number / number
 
 
 class Match(NamedTuple):
@@ -69,36 +70,30 @@ def find_matches(documents: Iterable[Document], solution: Document, given: Docum
     totals = [Counter(kind for kind, _ in own) for own in rare]
     telling = (counts["code"], counts["comment"], counts["prose"])
     matches = []
-    for one, other in {pair for pairs in telling for pair, count in pairs.items() if count > 3}:
+    for one, other in {pair for pairs in telling for pair, count in pairs.items() if count >= FEW}:
         overlaps = {}
         for kind, pairs in counts.items():
             fewer = min(totals[one][kind], totals[other][kind])
             overlaps[kind] = Overlap(pairs[one, other], pairs[one, other] / (fewer or 1))
-        alike = len(all_code[one] & all_code[other]) / (
-            min(len(all_code[one]), len(all_code[other])) or 1
-        )
+        less_code = min(len(all_code[one]), len(all_code[other]))
+        alike = len(all_code[one] & all_code[other]) / (less_code or 1)
         if (strength := _strength(overlaps, alike)) >= 1 and (in_class[one] or in_class[other]):
             matches.append(Match(one, other, rare[one] & rare[other], overlaps, strength))
     return _strongest(matches)
 
 
 def _strength(overlaps: dict[Kind, Overlap], alike: float) -> float:
-    """Code, comments or prose can be enough alone. Names and bugs can only tip the balance."""
+    """`alike` is the share of all their code, rare or not, that the two have in common."""
     code, prose = overlaps["code"], overlaps["prose"]
-    enough = [
-        max(
-            min(code.reaches(10, 0.7), alike / 0.75), code.reaches(25, 0.35)
-        ),  # most of a little, or a long stretch
+    whole_copy = min(code.reaches(10, 0.7), alike / 0.75)
+    enough_alone = [
+        max(whole_copy, code.reaches(25, 0.35)),
         overlaps["comment"].reaches(10, 0.25),
         max(prose.reaches(10, 0.6), prose.reaches(20)),
     ]
+    supporting = [overlaps["name"].reaches(5, 0.7) >= 1, overlaps["bug"].number > 0]
     # Squared, so that the little of each which honest work shares adds up to next to nothing.
-    strength = sum(part**2 for part in enough)
-    return (
-        strength
-        + 0.25 * (overlaps["name"].reaches(5, 0.7) >= 1)
-        + 0.25 * bool(overlaps["bug"].number)
-    )
+    return sum(part**2 for part in enough_alone) + 0.25 * sum(supporting)
 
 
 def _strongest(matches: list[Match]) -> list[Match]:

@@ -12,7 +12,7 @@ from msgspec import Struct
 from bayeslab.classroom.behaviour import behaviours
 from bayeslab.classroom.folder import SIMILARITY, GradedFolder
 from bayeslab.classroom.graded_class import GradedClass
-from bayeslab.classroom.similarity.comparing import Match, find_matches
+from bayeslab.classroom.similarity.comparing import FEW, Match, find_matches
 from bayeslab.classroom.similarity.features import Document, Feature, features
 from bayeslab.classroom.store import Store
 from bayeslab.engine.errors import UsageError
@@ -112,7 +112,7 @@ def _pair(one: Document, other: Document, match: Match) -> Pair:
         for kind in ("code", "comment")
     }
     evidence = []
-    if match.overlaps["code"].number > 3:
+    if match.overlaps["code"].number >= FEW:
         evidence.append(
             f"{len(lines['code'])} lines of code are the same but for names and layout "
             f"({match.overlaps['code'].share:.0%} of the uncommon code)."
