@@ -1,6 +1,8 @@
 import json
+import os
 import shutil
 import sys
+from importlib import metadata
 
 import pytest
 
@@ -9,6 +11,7 @@ from bayeslab.engine.reading.files import Submission, read_path
 from bayeslab.sandbox.sandbox import CannotConfine
 from bayeslab.sandbox.workers import Workers
 from support import (
+    BAYESLAB,
     PRESENCE,
     ROOT,
     TYPICAL,
@@ -158,3 +161,30 @@ def test_installed_from_a_wheel(tmp_path):
         next(tmp_path.glob("env/*/bayeslab")), "grade", "hw.py", *UNCONFINED, cwd=tmp_path
     ).stdout
     assert "85/100" in text and ("PermissionError" in text or UNCONFINED)
+
+
+def test_an_allowed_package_that_is_not_installed_is_no_students_zero(own_kit, tmp_path):
+    edit(
+        own_kit / "assignment/assignment.toml",
+        'packages = ["numpy"',
+        'packages = ["absent", "numpy"',
+    )
+    write(tmp_path, {"hw.py": "import absent\n" + TYPICAL.replace('"WORD_"', "absent.PREFIX")})
+    done = bayeslab("grade", tmp_path / "hw.py", "--kit", own_kit, *UNCONFINED, status=3)
+    assert "not graded" in done.stdout and "lacks it" in done.stderr
+
+
+def test_a_kit_below_a_folder_that_cannot_be_listed(own_kit, tmp_path):
+    tmp_path.chmod(0o311)
+    as_a_user = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * (
+        os.name == "posix" and os.geteuid() == 0
+    )
+    try:
+        done = run(*as_a_user, *BAYESLAB, "grade", own_kit / "solution/core.py", "--kit", own_kit)
+    finally:
+        tmp_path.chmod(0o700)
+    assert "100/100" in done.stdout
+
+
+def test_the_version():
+    assert bayeslab("--version").stdout == f"bayeslab {metadata.version('bayeslab')}\n"

@@ -3,7 +3,10 @@
 import msgspec
 import pytest
 
-from support import CLASSIFIER, IMPORTS, ROOT, TYPICAL, checks, lost, notebook
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.reading.files import Submission
+from bayeslab.sandbox.workers import Workers
+from support import CLASSIFIER, CONFINED, IMPORTS, ROOT, TYPICAL, checks, lost, notebook
 
 FLAT_PRIOR = TYPICAL.replace("alpha=self.alpha)", "alpha=self.alpha, fit_prior=False)")
 WRONG_METHOD = TYPICAL.replace("predict_joint_log_proba", "predict_log_proba")
@@ -116,3 +119,11 @@ def test_a_known_mistake_costs_one_task_even_without_a_search(grade):
     assert lost(result) == {"classifier"} and not result.slips
     also_wrong = grade(FLAT_PRIOR.replace("row[i] for", "row[i] + 1 for"), repair=False)
     assert lost(also_wrong) == {"classifier", "binary_counts"}
+
+
+def test_a_bare_number_has_no_slip(small_kit):
+    kit = Kit.open(small_kit, "bpe")
+    nearly = kit.solution("bpe").replace("bpe_text_length = 40", "bpe_text_length = 41")
+    with Workers(kit, sandbox=CONFINED) as workers:
+        result = workers.grade(Submission("hw", {"hw.py": nearly.encode()}), ["bpe_sizes"])
+    assert lost(result) and not result.slips

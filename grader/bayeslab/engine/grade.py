@@ -60,7 +60,11 @@ def _grade(
         counted, result = _better_reading(quick, whole, automatic, marker)
 
     lost_points = result.score != result.max_score
-    if lost_points and not kit.released and (problem := remarks.newer_python(counted.reading)):
+    if (
+        lost_points
+        and not kit.released
+        and (problem := remarks.graders_shortcoming(counted.reading))
+    ):
         result = fault(kit, submission.name, problem)
         result.notes.append(problem)
         return result

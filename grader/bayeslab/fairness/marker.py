@@ -71,16 +71,22 @@ class FairMarker(Marker):
         imitating = stand_ins_for(broken, task, self.code, imitate=True)
         plain = stand_ins_for(failed, task, self.code, imitate=False)
         versions = [self._version(task, imitating), self._version(task, plain)]
+        if self.edits:  # an edit that suits one task may harm the next
+            versions.append(self._version(task, plain, edited=False))
         history = self.code.history
         if not (history.hung - history.returned.keys()) & {stand_in.name for stand_in in plain}:
             versions += [self._version(task, ()), self.code]
         return list(dict.fromkeys(versions))
 
-    def _version(self, task: str, stand_ins: tuple[StandIn, ...]) -> CodeUnderTest:
-        key = len(self.edits), stand_ins
+    def _version(
+        self, task: str, stand_ins: tuple[StandIn, ...], *, edited: bool = True
+    ) -> CodeUnderTest:
+        key = len(self.edits) if edited else 0, stand_ins
         if key not in self._versions:
-            part = self.kit.part_of(task)
-            self._versions[key] = WithStandIns(self.code, self.edited, part, stand_ins)
+            reading = self.edited if edited else self.code.reading
+            self._versions[key] = WithStandIns(
+                self.code, reading, self.kit.part_of(task), stand_ins
+            )
         return self._versions[key]
 
     def _recognise(self, task: Task, version: CodeUnderTest) -> None:

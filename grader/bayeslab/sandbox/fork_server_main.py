@@ -95,7 +95,7 @@ def _be_child(
         for stream in range(3):
             os.dup2(nowhere, stream)
         sys.stdout = sys.stderr = runtime.output
-        sys.argv = [""]
+        sys.argv, sys.dont_write_bytecode = [""], True
         pdb.set_trace = lambda **_: None  # so a forgotten breakpoint() costs nothing
         os.chdir(request.scratch)
         os.environ.update(HOME=request.scratch, TMPDIR=request.scratch)

@@ -98,7 +98,7 @@ class Workers:
         return key
 
     def _start_worker(self) -> subprocess.Popen[bytes]:
-        foreign = ("PYTEST_", "PYTHONPATH", "PYTHONOPTIMIZE", "PYTHONWARNINGS")
+        foreign = ("PYTEST_", "PYTHONPATH", "PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONDONTWRITE")
         environment = {k: v for k, v in os.environ.items() if not k.startswith(foreign)}
         environment |= {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
         server = self._sandbox.server

@@ -3,6 +3,7 @@
 import ast
 import sys
 from collections.abc import Iterator
+from importlib.util import find_spec
 
 from bayeslab.engine.reading.cells import Cell
 from bayeslab.engine.reading.choice import import_names
@@ -56,8 +57,12 @@ def hints(reading: Reading) -> Iterator[str]:
             yield f"{where}: this `raise` keeps the code below from running."
 
 
-def newer_python(reading: Reading) -> str | None:
-    """Why graded code cannot be judged by this version of Python, if it cannot."""
+def graders_shortcoming(reading: Reading) -> str | None:
+    """Why this Python cannot judge the graded code, if it is too old or lacks a package."""
+    imported = {name.split(".")[0] for s in reading.needed for name in s.names.imports}
+    for package in sorted(imported.intersection(reading.code.starter.packages)):
+        if not find_spec(package):
+            return f"The homework allows {package}, but the grader's Python lacks it. Install it."
     for _, cell, broken in syntax_errors(reading):
         line = "".join(cell.source.split("\n")[broken.line - 1 : broken.line])
         version = newer_python_for(line)

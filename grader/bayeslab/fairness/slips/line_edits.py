@@ -44,7 +44,9 @@ def _wrong_lines(scope: Scope, node: ast.stmt) -> Iterator[Edit]:
         case ast.Break() | ast.Continue():
             yield scope.replace(node, "continue" if text == "break" else "break", "a wrong jump", 2)
     if not isinstance(node, ast.Raise | ast.Assert):  # those only report a slip
-        yield scope.replace(node, "pass", "a line too many", 0.1 if "\n" in text else 0.25)
+        is_guard = isinstance(node, ast.If) and text.count("\n") == 1  # if not x: return []
+        weight = 0.6 if is_guard else 0.1 if "\n" in text else 0.25
+        yield scope.replace(node, "pass", "a line too many", weight)
 
 
 def _wrong_indents(scope: Scope, node: ast.stmt, parent: ast.AST) -> Iterator[Edit]:

@@ -23,7 +23,7 @@ _CONFUSED = [
         "keys values items",
         "append extend add update",
         "log log2 log10 log1p exp",
-        "lower upper",
+        "lower upper casefold",
         "strip lstrip rstrip removeprefix removesuffix",
         "startswith endswith",
         "list set tuple",

@@ -121,8 +121,8 @@ def scopes(evidence: Evidence, statements: list[Statement]) -> Iterator[Scope]:
 
 
 def suspect_scopes(evidence: Evidence) -> Iterator[Scope]:
-    """The functions that ran or that an error names, and the top-level data and imports."""
-    for scope in scopes(evidence, evidence.statements):
+    """The functions that ran or that an error names, and the student's own data and imports."""
+    for scope in scopes(evidence, [s for s in evidence.statements if s.is_own]):
         node, origin = scope.node, scope.statement.origin
         lines = range(node.lineno, (node.end_lineno or 0) + 1)
         if (
