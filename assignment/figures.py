@@ -98,16 +98,17 @@ def scratch(solution):
 
 
 def features(solution):
-    train, dev, test = map(movie_reviews, ("train", "dev", "test"))
-    documents, size = train[0] + dev[0] + test[0], len(train[0])
+    documents, labels = movie_reviews("train")
+    positions = list(range(len(documents)))
 
-    def held_out_right(describe):
+    def cross_validated_right(describe):
         classify = solution.naive_bayes_on([describe(tokens) for tokens in documents])
-        guesses = classify(list(range(size)), train[1], list(range(size, len(documents))))
-        return number_right(guesses, dev[1] + test[1])
+        accuracies = solution.cross_validate(classify, positions, labels, 5)
+        return round(sum(share * len(labels[fold::5]) for fold, share in enumerate(accuracies)))
 
-    base, best = held_out_right(Counter), held_out_right(solution.open_features)
-    steps = [min(best, base + math.ceil(quarters / 4 * (best - base))) for quarters in (1, 2, 3)]
+    base, best = cross_validated_right(Counter), cross_validated_right(solution.open_features)
+    shares = (0.1, 0.35, 0.6, 0.8, 0.9)  # as in the hidden test_open_features.py
+    steps = [min(best, base + math.ceil(share * (best - base))) for share in shares]
     return corpus() | {"word_counts_right": base, "steps": steps, "our_right": best}
 
 

@@ -260,18 +260,41 @@ def open_features(tokens: list[str]) -> dict[str, float]:
     True
     """
     opinions = _all_opinion_words()
-    # Presence, not counts, and an opinion word speaks three times as loudly as another.
-    features = dict.fromkeys(tokens, 1.0)
-    for word in opinions.intersection(tokens):
-        features[word] = 3.0
-    # The verdict tends to come in the last quarter.
-    for word in set(tokens[3 * len(tokens) // 4 :]):
-        features[word] *= 2
-    # The word before an opinion can turn it: "not good", "too sweet".
-    for before, word in pairwise(tokens):
-        if word in opinions:
-            features[f"{before} {word}"] = 3.0
-    return features
+    weights = _sentence_weights(tokens)
+    found = list(zip(bigrams(tokens), weights, strict=False))
+    for token, marked, weight in zip(tokens, mark_negation(tokens), weights, strict=True):
+        # An opinion word speaks three times as loudly as another, and negation can turn it.
+        found.append((marked, 3 * weight) if token in opinions else (token, weight))
+    # Presence, not counts: a feature gets the weight of its most telling place.
+    features: dict[str, float] = {}
+    for name, weight in found:
+        if weight > features.get(name, 0):
+            features[name] = weight
+    # Every review has the same say in training, however long it is.
+    total = sum(features.values())
+    return {name: 1500 * weight / total for name, weight in features.items()}
+
+
+def _sentence_weights(tokens: list[str]) -> list[float]:
+    """For each token, how far its sentence seems to judge the film rather than retell the plot."""
+    cues = _judging_words()
+    ends = [end for end, token in enumerate(tokens, 1) if token in (".", "!", "?")]
+    weights = []
+    for start, end in pairwise([0, *ends, len(tokens)]):
+        if sentence := tokens[start:end]:
+            # The 3 keeps a sentence of one or two tokens from seeming very dense.
+            density = sum(token in cues for token in sentence) / (len(sentence) + 3)
+            lateness = (end / len(tokens)) ** 4  # the verdict tends to come last
+            weights += [(1 + 10 * density) * (1 + 4 * lateness)] * len(sentence)
+    return weights
+
+
+@cache
+def _judging_words() -> set[str]:
+    """Opinion words, and the words with which a reviewer speaks for themselves about the film."""
+    speaking = {"i", "me", "my", "you", "is", "it's", "too", "very", "really", "so", "most", "even"}
+    film = {"film", "movie", "acting", "script", "director", "performance"}
+    return _all_opinion_words() | speaking | film
 
 
 @cache

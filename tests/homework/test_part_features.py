@@ -105,14 +105,26 @@ def test_time_limit():
     assert f"must take under {limits.slow_check_seconds:g} seconds" in PROSE
 
 
-def test_steps(scoring):
-    reviews, labels, training = scoring.reviews()
+def test_the_handout_states_the_steps_that_the_checks_ask_for(scoring):
+    reviews, _ = scoring.reviews()
     base = scoring.word_count_score()
     best = scoring.number_right([scoring.as_row(solution.open_features(r)) for r in reviews])
-    steps = [scoring.needed(base, best, quarters / 4) for quarters in (1, 2, 3)]
-    total = len(labels) - training
-    assert table("| Word counts") == [[f"Right, of {total}", *map(str, [base, *steps, best])]]
-    assert f"the {training:,} training reviews, and counts how many of the {total} " in PROSE
+    steps = [scoring.needed(base, best, share) for share in scoring.SHARES]
+    expected = [f"Right, of {len(reviews):,}", *(f"{n:,}" for n in [base, *steps, best])]
+    assert table("| Word counts") == [expected]
+
+
+def test_following_the_hints_does_not_reach_the_last_steps(scoring):
+    opinions = set.union(*solution.opinion_words())
+
+    def first_try(tokens):
+        features = dict.fromkeys(tokens + solution.bigrams(tokens), 1)
+        features |= dict.fromkeys(opinions.intersection(tokens), 3)
+        return features | {word: 2 * features[word] for word in tokens[3 * len(tokens) // 4 :]}
+
+    right = scoring.number_right([scoring.as_row(first_try(r)) for r in scoring.reviews()[0]])
+    ((_, _, *steps, _),) = table("| Word counts")
+    assert 2 <= sum(right >= int(step.replace(",", "")) for step in steps) <= 3
 
 
 @repeatable
@@ -159,14 +171,21 @@ def test_the_grader_classifies_as_the_given_helper_does(scoring):
         {str(rng.randrange(150)): rng.choice([0, 1, rng.uniform(0, 5)]) for _ in range(i % 9)}
         for i in range(160)
     ]
-    labels = rng.choices("xyz", [4, 3, 2], k=60)
-    expected = solution.naive_bayes_on(examples)(list(range(60)), labels, list(range(60, 160)))
-    assert scoring.naive_bayes(list(map(scoring.as_row, examples)), labels) == expected
+    labels = rng.choices("xyz", [4, 3, 2], k=160)
+    guesses = scoring.cross_validated_guesses(list(map(scoring.as_row, examples)), labels)
+    classify = solution.naive_bayes_on(examples)
+
+    # With the grader's guesses as the truth, the helper must be right every time.
+    def with_true_labels(train, _, test):
+        return classify(train, [labels[i] for i in train], test)
+
+    assert solution.cross_validate(with_true_labels, list(range(160)), guesses, 5) == [1] * 5
 
 
 @pytest.mark.parametrize("features", [{}, {"a": 0}, {"a": 5e-324}])
 def test_without_evidence_the_prior_decides(scoring, features):
-    assert scoring.naive_bayes([scoring.as_row(features)] * 4, ["x", "y", "y"]) == ["y"]
+    rows, labels = [scoring.as_row(features)] * 5, ["x", "y", "y", "y", "y"]
+    assert scoring.cross_validated_guesses(rows, labels) == ["y"] * 5
 
 
 @pytest.mark.parametrize(
@@ -190,9 +209,9 @@ def test_steps_never_pass_the_solution(scoring):
     assert [scoring.needed(10, best, 3 / 4) for best in (7, 10, 11, 18)] == [7, 10, 11, 16]
 
 
-@pytest.mark.parametrize(("right", "flagged"), [(351, False), (368, False), (380, True)])
+@pytest.mark.parametrize(("right", "flagged"), [(1420, False), (1456, False), (1472, True)])
 def test_a_score_is_ranked_and_flagged_if_implausible(scoring, right, flagged):
-    answers, ranks, flags = [351, 316], [], []
+    answers, ranks, flags = [1420, 1290], [], []
     student = SimpleNamespace(
         shared={"outcome": right},
         reference=lambda *probe: answers.pop(),
@@ -201,4 +220,4 @@ def test_a_score_is_ranked_and_flagged_if_implausible(scoring, right, flagged):
         flag=flags.append,
     )
     scoring.test_first_step(student, Random(0))
-    assert (ranks, bool(flags)) == ([right / 4], flagged)
+    assert (ranks, bool(flags)) == ([right / 16], flagged)

@@ -1,7 +1,7 @@
-"""The student's features, scored by our own classifier on the dev and test reviews.
+"""The student's features, scored by our own classifier on five folds of the training reviews.
 
 Each step is a share of what the solution gains over plain word counts, so the steps follow
-the corpus. The three checks share one run over the reviews.
+the corpus. The checks share one run over the reviews.
 """
 
 import math
@@ -14,14 +14,14 @@ from bayeslab.checks import Failure
 from bayeslab.corpora import movie_reviews
 from probes.features import usable_features
 
+FOLDS = 5
+SHARES = (0.1, 0.35, 0.6, 0.8, 0.9)  # assignment/figures.py states them in the handout
 STANDARD_ERRORS = 3  # a lead over the solution that good features do not explain
 
 
 @cache
 def reviews():
-    """All the reviews, their labels, and how many of them, from the start, are for training."""
-    train, dev, test = map(movie_reviews, ("train", "dev", "test"))
-    return train[0] + dev[0] + test[0], train[1] + dev[1] + test[1], len(train[0])
+    return movie_reviews("train")
 
 
 def as_row(features):
@@ -32,35 +32,34 @@ def as_row(features):
     return names, np.fromiter(features.values(), float, len(features))
 
 
-def naive_bayes(rows, labels):
-    """Train on the rows that have a label, with add-one smoothing, and label the others."""
+def cross_validated_guesses(rows, labels):
+    """Label each row by Naive Bayes with add-one smoothing, trained on the other folds."""
     import numpy as np
+    from scipy.sparse import csr_array
 
-    classes, class_of = np.unique(labels, return_inverse=True)
-    sizes = [len(names) for names, _ in rows]
     names, values = map(np.concatenate, zip(*rows, strict=True))
     distinct, columns = np.unique(names, return_inverse=True)
-    end = sum(sizes[: len(labels)])
-    cells = np.repeat(class_of, sizes[: len(labels)]) * len(distinct) + columns[:end]
-    counts = np.bincount(cells, values[:end], len(classes) * len(distinct))
-    counts = counts.reshape(len(classes), len(distinct))
-    known = counts.any(axis=0)
-    weights = np.zeros(counts.shape)
-    smoothed = counts[:, known] + 1
-    weights[:, known] = np.log(smoothed / smoothed.sum(axis=1, keepdims=True))
-    log_priors = np.log(np.bincount(class_of) / len(labels))
-    guesses = []
-    for size in sizes[len(labels) :]:
-        scores = log_priors + weights[:, columns[end : end + size]] @ values[end : end + size]
-        guesses.append(str(classes[scores.argmax()]))
-        end += size
-    return guesses
+    starts = np.cumsum([0, *(len(names) for names, _ in rows)])
+    matrix = csr_array((values, columns, starts), shape=(len(rows), len(distinct)))
+    labels, guesses = np.array(labels), np.empty(len(rows), dtype=object)
+    for fold in range(FOLDS):
+        tested = np.arange(len(rows)) % FOLDS == fold
+        classes = np.unique(labels[~tested])
+        members = (labels == classes[:, None]) & ~tested  # a row per class, a column per review
+        counts = members @ matrix
+        known = counts.any(axis=0)
+        smoothed = counts[:, known] + 1
+        weights = np.zeros(counts.shape)
+        weights[:, known] = np.log(smoothed / smoothed.sum(axis=1, keepdims=True))
+        scores = np.log(members.sum(axis=1)) + matrix[tested] @ weights.T
+        guesses[tested] = classes[scores.argmax(axis=1)]
+    return guesses.tolist()
 
 
 def number_right(rows):
-    _, labels, training = reviews()
-    guesses = naive_bayes(rows, labels[:training])
-    return sum(guess == label for guess, label in zip(guesses, labels[training:], strict=True))
+    labels = reviews()[1]
+    guesses = cross_validated_guesses(rows, labels)
+    return sum(guess == label for guess, label in zip(guesses, labels, strict=True))
 
 
 @cache
@@ -74,7 +73,7 @@ def baseline(student):
 
 
 def measure(student, rng):
-    """How many held-out reviews the features get right. A failure is shared as a score is."""
+    """How many reviews the features get right. A failure is shared as a score is."""
     if "outcome" not in student.shared:
         documents = reviews()[0]
         # The corpus is sorted by label, which a function that counts its calls could use.
@@ -101,50 +100,63 @@ def is_implausible(right, solution, total):
     return right - solution > STANDARD_ERRORS * math.sqrt(max(mistakes, 1))
 
 
-def climb(student, rng, share, *, report=False):
+def climb(student, rng, step):
     base, solution = student.reference(baseline), student.reference(measure, rng)
-    right, goal = measure(student, rng), needed(base, solution, share)
-    _, labels, training = reviews()
-    total = len(labels) - training
-    if report:
-        student.rank("Held-out accuracy (%)", round(100 * right / total, 2))
+    right, goal = measure(student, rng), needed(base, solution, SHARES[step - 1])
+    total = len(reviews()[1])
+    if step == 1:
+        student.rank("Cross-validated accuracy (%)", round(100 * right / total, 2))
         student.note(f"{right} of {total} right; word counts get {base}, the solution {solution}")
         if is_implausible(right, solution, total):
             student.flag(
-                f"open_features gets {right} of {total} held-out reviews right, and the solution "
-                f"{solution}. The reviews are public: see whether it looks their labels up."
+                f"open_features gets {right} of {total} reviews right, and the solution "
+                f"{solution}. The reviews are public: see whether it has learnt their labels."
             )
-    assert right >= goal, f"{right} of {total} held-out reviews are right; this step needs {goal}."
+    assert right >= goal, f"{right} of {total} reviews are right; this step needs {goal}."
 
 
 @pytest.mark.slow
 def test_first_step(student, rng):
-    """Your features make a quarter of the reference's gain over word counts.
+    """Your features reach the first step of the handout's table.
 
-    The features must be usable for every review, and ready in time.
-    To see your count, run the cell under "Your own features" in the handout, and
-    compare it with the table of steps there.
+    The features must be usable for every review, and ready in time. To see your count, run the
+    last cell of this task in the handout.
     """
-    climb(student, rng, 1 / 4, report=True)
+    climb(student, rng, 1)
 
 
 @pytest.mark.slow
 def test_second_step(student, rng):
-    """Your features make half of the reference's gain over word counts.
+    """Your features reach the second step of the handout's table.
 
     Start from whatever did best in your table of what helps.
-    To see your count, run the cell under "Your own features" in the handout, and
-    compare it with the table of steps there.
     """
-    climb(student, rng, 2 / 4)
+    climb(student, rng, 2)
 
 
 @pytest.mark.slow
 def test_third_step(student, rng):
-    """Your features make three quarters of the reference's gain over word counts.
+    """Your features reach the third step of the handout's table.
 
     Combine ideas that help for different reasons. A value above 1 gives a feature more say.
-    To see your count, run the cell under "Your own features" in the handout, and
-    compare it with the table of steps there.
     """
-    climb(student, rng, 3 / 4)
+    climb(student, rng, 3)
+
+
+@pytest.mark.slow
+def test_fourth_step(student, rng):
+    """Your features reach the fourth step of the handout's table.
+
+    Change one thing at a time, and keep it only if it helps on most folds.
+    """
+    climb(student, rng, 4)
+
+
+@pytest.mark.slow
+def test_fifth_step(student, rng):
+    """Your features reach the fifth step of the handout's table.
+
+    Read some of the reviews that your features get wrong. Which of their sentences mislead the
+    classifier, and how could your function tell those from the others?
+    """
+    climb(student, rng, 5)
