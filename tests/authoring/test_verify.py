@@ -75,6 +75,15 @@ def test_a_failing_solution_hides_only_what_depends_on_it(kit):
     assert "floor_division: loses no points" in second
 
 
+def test_a_mistake_that_only_crashes_is_followed_into_later_tasks(kit):
+    later = "def test_with_mean(student):\n    student.agrees('mean', [1])"
+    append(kit / "grader/checks/hidden/first/test_count_types.py", later)
+    crash = f'[[wrong]]\nid = "crash"\ntasks = ["mean"]\n{WORDS}\ncode = "mean = lambda x: 1 / 0"'
+    append(kit / "grader/mistakes/first.toml", crash)
+    (problem,) = verify.verify_part(Kit.open(kit), 2, print)
+    assert problem.endswith("crash: also loses points in count_types")
+
+
 def test_a_release_that_cannot_run_is_found(kit):
     write(kit, {"grader/checks/hidden/first/shared.py": "ONE = 1"})
     append(kit / "grader/checks/public/first/test_mean.py", "from hidden.first.shared import ONE")

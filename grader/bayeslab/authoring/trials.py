@@ -35,12 +35,12 @@ class Trial(NamedTuple):
     submission: Submission
     tasks: list[str]
     objections: Callable[[Result], Iterator[str]]
+    after_crashes: list[str] = []  # the tasks to grade instead, if no check got a value back
 
 
 class TaskFacts(NamedTuple):
     digest: str  # of its settings, its checks, and the solution's code that they reach
     names: set[str]  # all that its checks mention
-    is_slow: bool
     is_blunted: bool  # by `off` or by an own corpus, so that a mistake may now get through
 
 
@@ -81,22 +81,26 @@ class Planner(NamedTuple):
         first = wrong.tasks[0]
         rivals = [other for other in catalogue if other.tasks[0] == first]
         changed = [t for t in self.facts if self._seen(t, program) != self._seen(t, self.solution)]
-        # A second form of a mistake is there only to be recognised. In later tasks the reference
-        # stands in for a mistake or it is forgiven, so for a slow one a task's first will do.
-        spared = {
-            task
-            for task in changed
-            if task not in wrong.tasks
-            and edit is wrong
-            and (wrong is rivals[0] or not self.facts[task].is_slow)
-        }
-        tasks = [
-            task for task in self.kit.with_helpers({first, *spared}) if task in (first, *changed)
-        ]
-        seen = [self._seen(task, program) for task in tasks]
+        # A second form of a mistake is there only to be recognised.
+        spared = {task for task in changed if task not in wrong.tasks and edit is wrong}
+        alone, whole = (
+            [task for task in self.kit.with_helpers(tasks) if task in (first, *changed)]
+            for tasks in ({first}, {first, *spared})
+        )
+        # The grader charges a recognised mistake only in its own task. A task's first variant
+        # shows that for all, unless one edits other code too, or does nothing but crash.
+        tasks = whole if wrong is rivals[0] or self._strays(program, first) else alone
+        seen = [self._seen(task, program) for task in whole]
         key = digest("named", wrong.id, list(map(_behaviour, rivals)), seen)
         objections = partial(_mischarged, wrong, self.facts[first].is_blunted)
-        return [Trial(key, submission, tasks, objections)]
+        return [Trial(key, submission, tasks, objections, after_crashes=whole)]
+
+    def _strays(self, program: list[Statement], task: str) -> bool:
+        """Whether an edit may change something of the solution's that is not this task's."""
+        others = {name for statement in self.solution for name in statement.defines}
+        others -= set(self.kit.tasks[task].names)
+        edited = (statement for statement in program if statement not in self.solution)
+        return any(not statement.defines or statement.defines & others for statement in edited)
 
     def _edited(self, name: str, edit: Edit) -> tuple[Submission, list[Statement]]:
         submission = apply(self.kit, self.part, name, edit)
@@ -154,7 +158,7 @@ def _facts(
     graded = replace(settings, title="", rubric="written" if settings.rubric else "")
     reads_own = b"corpora" in text and (kit.root / "datasets" / OWN_CORPUS).exists()
     key = digest(common, task, graded, off, used, code)
-    return TaskFacts(key, names, b"mark.slow" in text, bool(off) or reads_own)
+    return TaskFacts(key, names, bool(off) or reads_own)
 
 
 def _behaviour(wrong: Wrong) -> Wrong:

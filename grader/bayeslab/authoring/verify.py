@@ -18,6 +18,7 @@ from bayeslab.authoring.stubs import stub_problems
 from bayeslab.authoring.trials import Kind, Planner, Trial
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
+from bayeslab.engine.result import Result
 from bayeslab.engine.text import decode
 from bayeslab.fairness.catalogue import Catalogue, Edit, read_catalogue
 from bayeslab.sandbox.workers import Workers
@@ -163,13 +164,21 @@ def _run(
 
 
 def _outcome(graders: Workers, trial: Trial) -> tuple[str, Outcome]:
-    result = graders.grade(trial.submission, trial.tasks, trusted=True, repair=False)
+    grade = partial(graders.grade, trial.submission, trusted=True, repair=False)
+    result = grade(trial.tasks)
+    if len(trial.after_crashes) > len(trial.tasks) and _only_crashes(result):
+        result = grade(trial.after_crashes)
     checks = [check for task in result.tasks for check in task.checks]
     return trial.key, Outcome(
         [result.fault] if result.fault else list(trial.objections(result)),
         [check.id for check in checks if check.status == "passed"],
         [check.id for check in checks if check.status != "passed"],
     )
+
+
+def _only_crashes(result: Result) -> bool:
+    answered = ("passed", "failed")
+    return any(all(check.status not in answered for check in task.checks) for task in result.tasks)
 
 
 def _report(
