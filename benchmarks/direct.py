@@ -5,14 +5,16 @@ none of our code, and load the reviews and the expected values in the fastest wa
 """
 
 import copy
+import doctest
 import importlib.util
 import inspect
 import os
 import pickle
 import random
+import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
@@ -20,6 +22,7 @@ from typing import Any
 
 DATA = Path(os.environ["BENCHMARK_DATA"])
 NOT_GIVEN: Any = object()
+_hung: list[bool] = []
 
 
 @cache
@@ -40,7 +43,7 @@ def same(expected: Any, got: Any) -> bool:
         return got.shape == expected.shape and numpy.allclose(expected.toarray(), got.toarray())
     if got == expected:
         return True
-    return isinstance(expected, float) and numpy.allclose(expected, got, atol=1e-5)
+    return isinstance(expected, float) and numpy.allclose(expected, got)
 
 
 class Student:
@@ -56,11 +59,23 @@ class Student:
         return next(self.answers)
 
     def agrees(self, probe: Any, *args: Any, expected: Any = NOT_GIVEN, **kwargs: Any) -> Any:
+        kwargs = {
+            key: value for key, value in kwargs.items() if key not in ("absolute", "tolerance")
+        }
         expected = self.reference() if expected is NOT_GIVEN else expected
         before = copy.deepcopy(args) if self.watched else args
         got = self.names[probe](*args) if isinstance(probe, str) else probe(self, *args, **kwargs)
         assert not self.compare or (same(expected, got) and before == args)
         return got
+
+    def examples(self, name: str) -> None:
+        scope = dict(self.names)
+        for example in doctest.DocTestParser().get_examples(stored("docstrings")[name]):
+            if example.want:
+                got = eval(example.source, scope)
+                assert not self.compare or got == eval(example.want)
+            else:
+                exec(example.source, scope)
 
     @contextmanager
     def unchanged(self) -> Iterator[None]:
@@ -85,9 +100,11 @@ def install(*, without_pytest: bool) -> None:
         return function
 
     modules: dict[str, Any] = sys.modules
-    modules["bayeslab.checks"] = SimpleNamespace(Student=Student)
+    modules["bayeslab.checks"] = SimpleNamespace(
+        Student=Student, Array=list, difference=lambda expected, got: not same(expected, got)
+    )
     modules["bayeslab.corpora"] = SimpleNamespace(
-        movie_reviews=lambda s="all": stored("reviews")[s]
+        movie_reviews=lambda split="all": stored("reviews")[split], tokenize=str.split
     )
     if without_pytest:
         marks = SimpleNamespace(slow=unmarked, weight=lambda weight: unmarked)
@@ -116,4 +133,31 @@ def run(check: str, names: dict[str, Any], compare: bool = True) -> None:
             *(fixtures[n] if n in fixtures else call(getattr(module, n)) for n in wanted)
         )
 
-    call(getattr(module, f"test_{name}"))
+    with _time_limit(30 if name == "full_run" else 4):
+        call(getattr(module, f"test_{name}"))
+
+
+@contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    """As ours: after one hang, a quarter of a second. Neither peer has a limit for each check."""
+
+    def stop(*_: object) -> None:
+        _hung.append(True)
+        raise TimeoutError
+
+    signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.25 if _hung else seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+
+
+def limit_cells() -> None:
+    """The same limit as ours on a notebook's own cells."""
+    from IPython.core.getipython import get_ipython
+
+    shell: Any = get_ipython()
+    stack = ExitStack()
+    shell.events.register("pre_run_cell", lambda _: stack.enter_context(_time_limit(8)))
+    shell.events.register("post_run_cell", lambda _: stack.close())

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from measure import Command
-from workload import BAYESLAB, notebook
+from workload import BAYESLAB, for_a_peer, in_starter, notebook
 
 Prepared = tuple[list[Command], Callable[[], float]]
 CORES = len(os.sched_getaffinity(0))
@@ -64,12 +64,25 @@ def _points() -> dict[str, int]:
     return points
 
 
-def _shares(folder: Path, sources: list[str], suffix: str) -> list[list[str]]:
+def _cells(source: str, *, peer: bool) -> list[dict[str, Any]]:
+    """BENCHMARK_NOTEBOOKS is "bare" for one cell of code, or "starter" for our whole notebook.
+
+    With "tagged", the instructor has told the peers to leave the handout's experiments out.
+    """
+    if (kind := os.environ.get("BENCHMARK_NOTEBOOKS", "bare")) == "bare":
+        return [{"source": source}]
+    cells = in_starter(source)
+    return for_a_peer(cells, experiments=kind == "starter") if peer else cells
+
+
+def _shares(folder: Path, sources: list[str], suffix: str, *, peer: bool = True) -> list[list[str]]:
     """Write the submissions, and deal them out to the cores."""
     (folder / "class").mkdir()
     names = [f"class/s{i}{suffix}" for i in range(len(sources))]
     for name, source in zip(names, sources, strict=True):
-        (folder / name).write_text(source if suffix == ".py" else notebook([{"source": source}]))
+        (folder / name).write_text(
+            source if suffix == ".py" else notebook(_cells(source, peer=peer))
+        )
     return [names[core::CORES] for core in range(min(CORES, len(names)))]
 
 
@@ -80,12 +93,12 @@ def _logged(folder: Path) -> Callable[[], float]:
 
 
 def _column(paths: list[Path]) -> float:
-    tables = (csv.DictReader(path.read_text("utf-8").splitlines()) for path in paths)
+    tables = (csv.DictReader(path.read_text("utf-8-sig").splitlines()) for path in paths)
     return sum(float(row["score"] or 0) for table in tables for row in table)
 
 
 def bayeslab(folder: Path, sources: list[str]) -> Prepared:
-    _shares(folder, sources, ".ipynb")
+    _shares(folder, sources, ".ipynb", peer=False)
     kit: Command = ["--kit", _data() / "kit"]
     if len(sources) == 1:
         grade: Command = [BAYESLAB, "grade", "class/s0.ipynb", "--json", *kit]
@@ -121,9 +134,10 @@ def nbgrader(folder: Path, sources: list[str]) -> Prepared:
     courses = [folder / f"course{core}" for core in range(min(CORES, len(sources)))]
     for core, course in enumerate(courses):
         files = {f"submitted/s{i}": source for i, source in enumerate(sources[core::CORES])}
-        for place, source in ({"source": "pass"} | files).items():
+        for place, source in ({"source": ""} | files).items():
             (course / place / "hw").mkdir(parents=True)
-            cells = [cell("work", source, solution=True), *tests]
+            work = _cells(source, peer=True) if place != "source" else []
+            cells = [*work, *tests]
             (course / place / "hw/hw.ipynb").write_text(notebook(cells))
         _run(course, "nbgrader", "generate_assignment", "hw")
 

@@ -1,11 +1,12 @@
 """Measure bayeslab beside otter-grader, nbgrader and plain pytest, on Linux. Needs uv.
 
-uv run python benchmarks/run.py [--students N] [--only classes,cold,scale,commands,misbehaving]
+uv run python benchmarks/run.py [--students N] [--only SECTION,SECTION]
 """
 
 import argparse
 import os
 import runpy
+import shutil
 import statistics
 import subprocess
 import sys
@@ -95,6 +96,66 @@ class Benchmark:
                 ratios,
             )
 
+    def mixed(self) -> None:
+        sources = workload.mixed_class(self.students)
+        heading(
+            f"Mixed class of {self.students}",
+            "Grader",
+            "Wall s each",
+            "CPU s each",
+            "Peak MB",
+            "Mean score",
+            "Wall ratio",
+        )
+        runs: list[tuple[Grader, str]] = [(graders.bayeslab, "starter")]
+        runs += [(peer, kind) for kind in ("starter", "tagged") for peer in PEERS[:2]]
+        os.environ["BENCHMARK_NOTEBOOKS"] = "starter"
+        self.grade(graders.bayeslab, "reviews", sources)  # the answer key, with its known mistakes
+        costs = []
+        for grader, kind in runs:
+            os.environ["BENCHMARK_NOTEBOOKS"] = kind
+            cost, total = self.grade(grader, "reviews", sources)
+            costs.append(cost)
+            each = (f"{value / self.students:.2f}" for value in (cost.wall, cost.cpu))
+            figures = f"{cost.megabytes:.0f}", f"{total / self.students:.1f}"
+            row(f"{grader.__name__}, {kind}", *each, *figures, f"{cost.wall / costs[0].wall:.1f}")
+        del os.environ["BENCHMARK_NOTEBOOKS"]
+
+    def regrade(self) -> None:
+        kit = shutil.copytree(self.home / "reviews/kit", (folder := self.folder()) / "kit")
+        os.environ.update(BENCHMARK_DATA=str(folder), BENCHMARK_NOTEBOOKS="starter")
+        commands, _ = graders.bayeslab(folder, workload.mixed_class(self.students))
+        del os.environ["BENCHMARK_NOTEBOOKS"]
+        heading(f"Regrading a mixed class of {self.students}", "Change", "Wall s", "Ratio")
+        settings, check = (
+            "assignment/assignment.toml",
+            "grader/checks/public/core/test_create_vocab.py",
+        )
+        first = measure(*commands, folder=folder).wall
+        row("The first run", f"{first:.1f}", "")
+        for title, path, old, new in (
+            ("Nothing", settings, "", ""),
+            ("A task's points", settings, "points = 10", "points = 20"),
+            ("A check's title", check, '    """', '    """Now: '),
+            (
+                "A check off",
+                settings,
+                "\nseed =",
+                '\noff = ["create_vocab.public.empty_example"]\nseed =',
+            ),
+            (
+                "A small check's code",
+                check,
+                "    student.examples(",
+                "    assert student\n    student.examples(",
+            ),
+        ):
+            text = (kit / path).read_text("utf-8")
+            (kit / path).write_text(text.replace(old, new, 1), "utf-8")
+            wall = measure(*commands, folder=folder).wall
+            assert "graded now" in (folder / "log.txt").read_text(), title
+            row(title, f"{wall:.1f}", f"{first / wall:.0f}")
+
     def classes(self) -> None:
         field: list[Grader] = [graders.bayeslab, graders.floor, *PEERS]
         for checks, title in (
@@ -181,8 +242,8 @@ class Benchmark:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=48)
-    parser.add_argument("--only", default="classes,cold,scale,commands,misbehaving")
+    parser.add_argument("--students", type=int, default=24)
+    parser.add_argument("--only", default="mixed,classes,cold,regrade,scale,commands,misbehaving")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
         benchmark = Benchmark(Path(home), options.students)

@@ -1,5 +1,6 @@
 """A kit, its checks as data for the other graders, and distinct submissions."""
 
+import ast
 import json
 import os
 import pickle
@@ -27,9 +28,61 @@ def distinct(number: int, source: str = TYPICAL) -> str:
     return re.sub(r"\b(features|matrix)\b", rf"\1_{number}", source)
 
 
+# Of 24 students: half right, a third with one bug, and the rest unfinished, broken or hanging.
+_CHANGES = [("", "")] * 12 + [
+    ("] += 1", "] = 1"),
+    ("= len(vocab)", "= len(vocab) + 1"),
+    ("[name]] = value", "[name]] = 1"),
+    ("alpha=self.alpha)", "alpha=self.alpha, fit_prior=False)"),
+    ("predict_joint_log_proba", "predict_log_proba"),
+    ("set(d) if self.binary else d", "d"),
+    ("(alpha=self.alpha)", "()"),
+    ("self.vocab = create_vocab(examples)", "self.vocab = create_vocab(examples[1:])"),
+    ("        examples = self.featurize(documents)\n", "        raise NotImplementedError\n"),
+    (TYPICAL[TYPICAL.index("    def count_table") :], ""),
+    ("def fit(self, documents, labels):", "def fit(self, documents, labels)"),
+    ("    vocab = {}", "    while True: pass"),
+]
+
+
+def mixed_class(students: int) -> list[str]:
+    changes = (_CHANGES[number * 7 % len(_CHANGES)] for number in range(students))
+    return [
+        distinct(i, TYPICAL.replace(old, new) if old else TYPICAL)
+        for i, (old, new) in enumerate(changes)
+    ]
+
+
+def in_starter(source: str) -> list[dict[str, Any]]:
+    """The cells of our starter notebook, with a student's definitions in place of its stubs."""
+    imports, *definitions = source.split("\n\n\n")
+    cells = []
+    for cell in json.loads((ROOT / "starter/core.ipynb").read_bytes())["cells"]:
+        text = "".join(cell["source"])
+        if cell["cell_type"] == "code" and text.startswith(("def ", "class ")):
+            text = definitions.pop(0)
+        elif cell["cell_type"] == "code" and text.startswith("from "):
+            text += f"\n{imports}"
+        cells.append({"cell_type": cell["cell_type"], "source": text})
+    return cells
+
+
+def for_a_peer(cells: list[dict[str, Any]], *, experiments: bool) -> list[dict[str, Any]]:
+    """Without the cells that call our grader, and with our corpus and our time limits."""
+    ours = (
+        "# Run this cell first",
+        "check(",
+        "hand_in(",
+        *([] if experiments else ["# Experiment"]),
+    )
+    first = "import direct; direct.install(without_pytest=True); direct.limit_cells()"
+    return [{"source": first}, *(cell for cell in cells if not cell["source"].startswith(ours))]
+
+
 def notebook(cells: list[dict[str, Any]]) -> str:
     blank: dict[str, Any] = {"cell_type": "code", "metadata": {}, "outputs": []}
-    cells = [blank | {"execution_count": None} | cell for cell in cells]
+    blank["execution_count"] = None
+    cells = [{"metadata": {}} | c if c.get("cell_type") == "markdown" else blank | c for c in cells]
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": kernel, "cells": cells})
 
@@ -39,9 +92,9 @@ def prepare(data: Path, *, reviews: bool) -> None:
     subprocess.run([BAYESLAB, "init", data / "kit"], check=True, stdout=subprocess.DEVNULL)
     if not reviews:
         path = data / "kit/assignment/assignment.toml"
-        text = re.sub(r"(?s)\[part.core.tasks.movie_reviews\].*?\n\n", "", path.read_text("utf-8"))
-        path.write_text(text.replace('corpora = ["movie_reviews"]\n', "", 1), "utf-8")
-        (data / "kit/grader/mistakes/core.toml").write_text("")
+        text = re.sub(r"(?m)^off *=.*\n", "", path.read_text("utf-8"))
+        text = text.replace('corpora = ["movie_reviews"]\n', "", 1)
+        path.write_text(f'off = ["movie_reviews"]\n{text}', "utf-8")
     kit = Kit.open(data / "kit")
 
     def store(checks: list[CheckFunction]) -> None:
@@ -60,7 +113,14 @@ def prepare(data: Path, *, reviews: bool) -> None:
 
     with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere):
         with_checks(kit, store)
-    splits = {split: movie_reviews(split) for split in ("train", "test")}
+    splits = {split: movie_reviews(split) for split in ("train", "dev", "test")}
+    nodes = (
+        n
+        for n in ast.parse(kit.solution("core")).body
+        if isinstance(n, ast.FunctionDef | ast.ClassDef)
+    )
+    docstrings = {node.name: ast.get_docstring(node) for node in nodes}
+    (data / "docstrings.pickle").write_bytes(pickle.dumps(docstrings))
     shared = {tuple(review): review for part, _ in splits.values() for review in part}
     documents, labels = movie_reviews()
     splits["all"] = [shared.get(tuple(review), review) for review in documents], labels
