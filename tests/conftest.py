@@ -70,9 +70,7 @@ def grade(graders):
 def page():
     if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
         pytest.skip("needs Chromium")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         flags = ["--disable-background-networking", "--disable-component-update"]
         browser = playwright.chromium.launch(executable_path=chromium, args=flags)
         yield browser.new_page(offline=True)

@@ -7,7 +7,7 @@ from bayeslab.engine.errors import GraderError, UsageError
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import Submission
 from bayeslab.engine.result import Result
-from bayeslab.sandbox.workers import Workers, fault
+from bayeslab.sandbox.workers import Workers
 
 _lock = threading.Lock()
 _warm: dict[tuple[str, bool], Workers] = {}  # on a worker: at most one
@@ -40,7 +40,7 @@ class Cluster:
         try:
             result: Result = future.result()
         except self.lost as error:
-            return fault(self.kit, submission.name, str(error))
+            return Result.not_graded(submission.name, self.kit.max_score, str(error))
         return result
 
 

@@ -17,7 +17,6 @@ from bayeslab.classroom.store import Record
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.result import Result, Task, WrittenAnswer
 from bayeslab.reports.standing import Standing
-from bayeslab.sandbox.workers import fault
 
 
 class Summary(NamedTuple):
@@ -171,7 +170,9 @@ class GradedClass:
         if not self.students[key].has_work:
             return Record("", [], _nothing_handed_in(self.kit))
         record = self.run.faults.get(key) or self.folder.store.load(key)
-        record = record or Record("", [], fault(self.kit, key, "this submission is not graded yet"))
+        record = record or Record(
+            "", [], Result.not_graded(key, self.kit.max_score, "this submission is not graded yet")
+        )
         if record.result.fault:  # no task's score can be trusted, and no answer taken for blank
             answers = [replace(answer, unreadable=True) for answer in _blank_answers(self.kit)]
             result = replace(record.result, tasks=[], answers=answers, max_score=self.kit.max_score)

@@ -27,7 +27,6 @@ from bayeslab.engine.result import Result
 from bayeslab.engine.storage import write_atomically, write_if_changed
 from bayeslab.own_files import LEDGER
 from bayeslab.reports.overview import Overview
-from bayeslab.sandbox.workers import fault
 
 _UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 _EXPORT = "gradebook-export"
@@ -186,7 +185,9 @@ def _read(graded: GradedClass, work: Work) -> Submission | None:
     try:
         return work.read()
     except _UNREADABLE as error:  # the download is damaged, not the student's file
-        result = fault(graded.kit, work.student, f"cannot read the download: {error}")
+        result = Result.not_graded(
+            work.student, graded.kit.max_score, f"cannot read the download: {error}"
+        )
         graded.run.faults[work.key] = Record("", work.ids, result)
         return None
 

@@ -10,7 +10,6 @@ from bayeslab.engine.checking.mistakes import behaves_like
 from bayeslab.engine.checking.suite import CheckFunction
 from bayeslab.engine.checking.written_answers import collect_answers
 from bayeslab.engine.errors import GraderError
-from bayeslab.engine.kit import Kit
 from bayeslab.engine.marking import Marker
 from bayeslab.engine.reading import remarks
 from bayeslab.engine.reading.code import read_code
@@ -33,13 +32,9 @@ def grade(
             warnings.simplefilter("ignore")  # about the student's escapes and comparisons
             return _grade(submission, checker, tasks or list(checker.kit.tasks), marker, memory)
     except GraderError as error:
-        return fault(checker.kit, submission.name, str(error))
+        return Result.not_graded(submission.name, checker.kit.max_score, str(error))
     finally:
         checker.finish_submission()
-
-
-def fault(kit: Kit, name: str, reason: str) -> Result:
-    return Result(submission=name, score=None, max_score=kit.max_score, fault=reason)
 
 
 def _grade(
@@ -65,7 +60,7 @@ def _grade(
         and not kit.released
         and (problem := remarks.graders_shortcoming(counted.reading))
     ):
-        result = fault(kit, submission.name, problem)
+        result = Result.not_graded(submission.name, kit.max_score, problem)
         result.notes.append(problem)
         return result
     with closing(counted):

@@ -85,6 +85,10 @@ class Result(Struct, kw_only=True):
     flags: list[str] = []  # instructor only: why a person should look at this one
     code: dict[str, str] = {}  # instructor only: the cells that were read, by origin
 
+    @classmethod
+    def not_graded(cls, submission: str, max_score: int, fault: str) -> "Result":
+        return cls(submission=submission, score=None, max_score=max_score, fault=fault)
+
     def for_student(self) -> "Result":
         """Leave out all that could tell of hidden inputs or was meant for the instructor."""
         tasks = [

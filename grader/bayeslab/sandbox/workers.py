@@ -87,7 +87,7 @@ class Workers:
         try:
             result: Result = self._ask(Job(address, submission, tasks, repair, self._memory))
         except GraderError as error:
-            return fault(self.kit, submission.name, str(error))
+            return Result.not_graded(submission.name, self.kit.max_score, str(error))
         if self._sandbox.problem:
             result.notes.append(f"Graded without confinement: {self._sandbox.problem}.")
         return result
@@ -132,10 +132,6 @@ class Workers:
             raise GraderError("the grading process was killed")
         finally:
             self._idle.put(worker)
-
-
-def fault(kit: Kit, name: str, reason: str) -> Result:
-    return Result(submission=name, score=None, max_score=kit.max_score, fault=reason)
 
 
 def _send(worker: subprocess.Popen[bytes], message: object) -> None:
