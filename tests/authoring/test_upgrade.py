@@ -41,6 +41,7 @@ def old_kit(root):
     write(root, files)
     edit(root / homework.SETTINGS, "seed = 7305918264", "seed = 424242424242")
     edit(root / homework.SETTINGS, 'points = 10\nnames = ["Naive', 'points = 20\nnames = ["Naive')
+    edit(root / "assignment/core.md", "(10 points)", "(20 points)")  # as its `starter` did
     return root
 
 

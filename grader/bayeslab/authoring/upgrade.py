@@ -29,6 +29,7 @@ from bayeslab.own_files import OwnFiles
 BEFORE = "upgrade/before"
 CLASHES = "upgrade/clashes"
 FORMAT_1 = homework.HOMEWORKS / "format-1.tar.xz"  # what `init` wrote then; such a kit has no base
+_POINTS = re.compile(rb"(?m)^(#+ Task .*`) \(\d+ points?\)")
 
 Say = Callable[[str], None]
 
@@ -137,6 +138,8 @@ def _merged(
 ) -> Mapping[str, bytes | None]:
     """What to write for one file. Each version is None where the file does not exist."""
     mine, theirs = (None if data is None else in_brief(name, data) for data in (yours, newer))
+    if name.endswith(".md"):  # an older `starter` wrote the points there, which is nobody's edit
+        base, mine, theirs = (text and _POINTS.sub(rb"\1", text) for text in (base, mine, theirs))
     if theirs in (base, mine):
         return {}
     if mine == base:
