@@ -236,7 +236,8 @@ def mean_and_error(scores: list[float]) -> tuple[float, float]:
     """The mean of two or more scores, and its standard error.
 
     For n scores that is s / sqrt(n), where s is the sample standard deviation: the one that
-    divides by n - 1. Scores can be negative. Do not round. Leave `scores` unchanged.
+    divides by n - 1. Scores can be negative. They can all be equal, and the error must then
+    be below 1e-6. Do not round. Leave `scores` unchanged.
 
     >>> mean, error = mean_and_error([0.7, 0.9])
     >>> print(f"{mean:.2f} {error:.2f}")

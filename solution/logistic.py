@@ -60,8 +60,8 @@ def log_sigmoid(z: Vector) -> Vector:
 def logistic_predict(weights: Vector, bias: float, features: Matrix) -> Labels:
     """Label each row x of `features` 1 if its score w . x + b is above 0, and otherwise 0.
 
-    A score of exactly 0 gives 0. Here and below, features can be any real numbers, not only
-    counts. Leave the arguments unchanged.
+    A score of exactly 0 gives 0, and no other is nearer to 0 than 1e-14. Here and below,
+    features can be any real numbers, not only counts. Leave the arguments unchanged.
 
     >>> rows = np.array([[1.0, 0.0], [0.0, 1.0], [1.0, 1.0]])
     >>> logistic_predict(np.array([2.0, -1.0]), -1.0, rows).tolist()

@@ -49,7 +49,8 @@ def test_mean_and_error(student, rng):
     """The mean and standard error of other scores are right.
 
     The variance divides by n - 1, and the error then divides its root by the root of n.
-    Every score counts, also one that is repeated, negative or 0.
+    Every score counts, also one that is repeated, negative or 0. Equal scores must not leave a
+    variance that rounding has made negative.
     """
     with student.unchanged():
         for count in (2, 5, 10, 40, MANY):
@@ -58,3 +59,5 @@ def test_mean_and_error(student, rng):
             student.agrees("mean_and_error", scores)
         for size in MAGNITUDES[1:-1]:
             student.agrees("mean_and_error", [size, 4 * size, 2 * size])
+    for percent in range(60, 90):
+        student.agrees("mean_and_error", [percent / 100] * 5, absolute=1e-6)
