@@ -180,6 +180,21 @@ FULL_MARKS = {
     },
     "fallback for a missing package": "import absent\ntry: import absent\nexcept: absent = None\n"
     + TYPICAL.replace('"WORD_"', '(absent or "WORD_")'),
+    "set-up beside experiments": f"SETTINGS = {{}}\n{USES_PREFIX}\n"
+    "def load(into): into['prefix'] = 'WORD_'\nload(SETTINGS)\n"
+    "if __name__ == '__main__':\n SETTINGS.clear()\n while True: pass",
+    "a comment in a colab export": COLAB_EXPORT.replace(
+        "    vocab = {}", "    vocab = {}\n# % of all"
+    ),
+    "a magic beside unindented text": {
+        "hw.ipynb": notebook(
+            TYPICAL.replace(
+                "        return self",
+                "        %time x = '''a'''\n        '''\nb\n'''\n        return self",
+            )
+        )
+    },
+    "a huge constant": f"{TYPICAL}\nX = 0x{'f' * 5000}",
     "alias filled later": f"D = {{}}\nSETTINGS = D\nD.update(prefix='WORD_')\n{USES_PREFIX}",
     "backup beside the work": {"backup.py": PRESENCE, "hw.py": TYPICAL},
     "a name that the handout's experiment takes later": {
@@ -383,3 +398,8 @@ def test_newer_syntax_is_graded_or_held(grade, prefix):
         assert result.score == 15
     else:
         assert result.score is None and "line 10 needs Python 3.12" in result.notes[0]
+
+
+def test_a_typo_is_not_taken_for_newer_syntax(grade):
+    source = TYPICAL.replace("    return features", '    print("of t", {t: 1}\n    return features')
+    assert grade(source, tasks=["word_features"]).score == 0

@@ -6,7 +6,7 @@ import pytest
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import Submission
 from bayeslab.sandbox.workers import Workers
-from support import CLASSIFIER, CONFINED, IMPORTS, ROOT, TYPICAL, checks, lost, notebook
+from support import CLASSIFIER, CONFINED, IMPORTS, ROOT, TYPICAL, checks, edit, lost, notebook
 
 FLAT_PRIOR = TYPICAL.replace("alpha=self.alpha)", "alpha=self.alpha, fit_prior=False)")
 WRONG_METHOD = TYPICAL.replace("predict_joint_log_proba", "predict_log_proba")
@@ -127,3 +127,24 @@ def test_a_bare_number_has_no_slip(small_kit):
     with Workers(kit, sandbox=CONFINED) as workers:
         result = workers.grade(Submission("hw", {"hw.py": nearly.encode()}), ["bpe_sizes"])
     assert lost(result) and not result.slips
+
+
+def test_a_known_crash_in_a_helper_forgives_no_stub_that_calls_it(grade):
+    stub = "class NaiveBayesClassifier:\n    def __init__(self, **options): pass\n"
+    stub += "    def fit(self, documents, labels): [word_features(d) for d in documents]"
+    result = grade(TYPICAL.replace(CLASSIFIER, stub).replace("defaultdict(int)", "{}"))
+    assert result.mistakes and not any(task.score for task in result.tasks[3:])
+
+
+def test_a_search_never_uses_up_the_time_of_later_tasks(own_kit):
+    edit(
+        own_kit / "assignment/assignment.toml", "submission_seconds = 90", "submission_seconds = 6"
+    )
+    source = "import time\nP = time.sleep(0.3) or 'WORD_'\n" + TYPICAL.replace(
+        '"WORD_" + token', "P * 2 + token[::-1]"
+    )
+    with Workers(Kit.open(own_kit), sandbox=CONFINED) as workers:
+        result = workers.grade(
+            Submission("hw", {"hw.py": source.encode()}), ["word_features", "create_vocab"]
+        )
+    assert lost(result) == {"word_features"} and not result.flags

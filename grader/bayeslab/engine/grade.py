@@ -49,10 +49,22 @@ def _grade(
     account = Account(checker.launch, limits, limits.submission_seconds * len(kit.parts))
     code = read_code(submission, checker.starter())
 
-    quick = CodeUnderTest(checker, account, Reading(code), memory)
-    whole = CodeUnderTest(checker, account, Reading(code, is_whole=True), memory)
-    with closing(quick), closing(whole):
-        counted, result = _better_reading(quick, whole, automatic, marker)
+    readings = [
+        Reading(code),
+        Reading(code, is_whole=True, has_experiments=False),
+        Reading(code, is_whole=True),
+    ]
+    counted, *others = [CodeUnderTest(checker, account, reading, memory) for reading in readings]
+    result = marker(counted).mark(automatic)
+    for shorter, other in zip(readings, others, strict=False):
+        with closing(other):
+            is_more = (
+                result.score != result.max_score and other.reading.statements != shorter.statements
+            )
+            if is_more and _goes_otherwise(other, counted):
+                its_result = marker(other).mark(automatic)
+                if (its_result.score or 0) > (result.score or 0):
+                    counted, result = other, its_result
 
     lost_points = result.score != result.max_score
     if (
@@ -72,37 +84,15 @@ def _grade(
     return result
 
 
-def _better_reading(
-    quick: CodeUnderTest,
-    whole: CodeUnderTest,
-    tasks: list[str],
-    marker: Callable[[CodeUnderTest], Marker],
-) -> tuple[CodeUnderTest, Result]:
-    """The reading with the higher total counts, and on a tie the quick one."""
-    checks = [check for check in quick.checker.checks if check.task in tasks]
-    results: dict[CodeUnderTest, Result] = {}
-    # On the staff's side, marking a failure means a search for slips. Right work is spared it.
-    if not quick.checker.kit.released and not quick.passes(checks) and _differs(whole, quick):
-        results[whole] = marker(whole).mark(tasks)
-        if results[whole].score == results[whole].max_score:
-            return whole, results[whole]
-    results[quick] = marker(quick).mark(tasks)
-    if whole not in results and _differs(whole, quick):
-        results[whole] = marker(whole).mark(tasks)
-    return max(results.items(), key=lambda item: (item[1].score, item[0] is quick))
-
-
-def _differs(whole: CodeUnderTest, quick: CodeUnderTest) -> bool:
-    """Whether the first failed check of some task goes otherwise under the whole reading."""
+def _goes_otherwise(other: CodeUnderTest, counted: CodeUnderTest) -> bool:
+    """Run each task's first failed check under another reading. Does one not fail as before?"""
     first_failures: dict[str, CheckFunction] = {}
-    for check in quick.checker.checks:
-        if check.id in quick.attempts and quick.attempts[check.id].failures:
+    for check in counted.checker.checks:
+        if check.id in counted.attempts and counted.attempts[check.id].failures:
             first_failures.setdefault(check.task, check)
-    if not first_failures or whole.reading.statements == quick.reading.statements:
-        return False
-    whole.history.hung |= quick.history.hung  # nobody waits for the same loop twice
+    other.history.hung |= counted.history.hung  # nobody waits for the same loop twice
     for check in first_failures.values():
-        if not behaves_like([quick.attempt(check).symptoms()], [whole.attempt(check)]):
-            whole.history.hung.clear()
+        if not behaves_like([counted.attempt(check).symptoms()], [other.attempt(check)]):
+            other.history.hung.clear()
             return True
     return False

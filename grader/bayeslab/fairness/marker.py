@@ -37,8 +37,7 @@ class FairMarker(Marker):
     def mark_task(self, task_id: str) -> Task:
         checks = self.checker.checks_of(task_id)
         versions = self._versions_for(task_id)
-        attempts = [_best_attempt(check, versions) for check in checks]
-        self._forgive_recognised_mistakes(checks, attempts)
+        attempts = [self._best_attempt(check, versions) for check in checks]
         task = self.task_from(task_id, attempts)
         self._credit_slips(task, checks)
         failed = [check for check, a in zip(checks, attempts, strict=True) if a.failures]
@@ -102,22 +101,31 @@ class FairMarker(Marker):
         if self.name_mistake(task, matches) and gives_values:
             self.recognised.append((task.id, matches[0]))
 
-    def _forgive_recognised_mistakes(
-        self, checks: list[CheckFunction], attempts: list[Attempt]
-    ) -> None:
-        """A check that fails just as it does with an earlier task's mistake shows no other bug."""
-        for paid_in, signature in self.recognised:
-            for number, check in enumerate(checks):
-                if attempts[number].failures and check.part == self.kit.part_of(paid_in):
-                    tried = (v.attempts.get(check.id) for v in self._versions.values())
-                    if any(
-                        known_mistakes.is_matched_in(self.checker, signature, [check], [attempt])[0]
-                        for attempt in filter(None, tried)
-                    ):
-                        note = (
-                            f"Only the mistake in {paid_in} shows here, and it costs points once."
-                        )
-                        attempts[number] = Attempt(notes=[note])
+    def _best_attempt(self, check: CheckFunction, versions: list[CodeUnderTest]) -> Attempt:
+        for version in versions:
+            if not version.attempt(check).failures:
+                return version.attempt(check)
+        attempt = versions[0].attempt(check)
+        if paid_in := self._explained_by(check, attempt):
+            return Attempt(
+                notes=[f"Only the mistake in {paid_in} shows here, and it costs points once."]
+            )
+        return attempt
+
+    def _explained_by(self, check: CheckFunction, attempt: Attempt) -> str | None:
+        """The earlier task whose known mistake fails this check in just the same way, if any."""
+        names = set(self.kit.tasks[check.task].names)
+        has_crashed = any(failure.status != "failed" for failure in attempt.failures)
+        for task, signature in self.recognised:
+            # A crash in a helper shows nothing of the code that called it, which may be a stub.
+            is_telling = not has_crashed or names & set(self.kit.tasks[task].names)
+            if (
+                is_telling
+                and self.kit.part_of(task) == check.part
+                and known_mistakes.is_matched_in(self.checker, signature, [check], [attempt])[0]
+            ):
+                return task
+        return None
 
     def _repair_slip(self, task: Task, version: CodeUnderTest, failed: list[CheckFunction]) -> bool:
         stand_ins = version.stand_ins if isinstance(version, WithStandIns) else ()
@@ -179,8 +187,3 @@ class FairMarker(Marker):
         stand_ins = stand_ins_for(helpers, task, self.code, imitate=False)
         if stand_ins and self._version(task, stand_ins).passes(self.checker.checks_of(task)):
             self.broken += helpers
-
-
-def _best_attempt(check: CheckFunction, versions: list[CodeUnderTest]) -> Attempt:
-    attempts = (version.attempt(check) for version in versions)
-    return next((each for each in attempts if not each.failures), versions[0].attempt(check))

@@ -23,6 +23,7 @@ from bayeslab.engine.running.session import Account, History
 from bayeslab.engine.storage import write_atomically
 
 T = TypeVar("T")
+_SEES_FILE_NAMES = {"__file__", "glob", "inspect", "open", "os", "Path", "pathlib", "sys"}
 
 
 @dataclass
@@ -69,7 +70,7 @@ class StoredMemory(Memory):
         account = code.account
         known = sorted(code.history.hung), sorted(code.history.hung & code.history.returned.keys())
         key = digest(code.fingerprint, question, known, sorted(account.stopped))
-        # What mentions the file's name holds only for a file of that name.
+        # What may depend on the file's name holds only for a file of that name.
         named_key = digest(key, self.file_names)
         if entry := self.entries.get(named_key) or self.entries.get(key):
             seconds, packed = entry
@@ -80,7 +81,10 @@ class StoredMemory(Memory):
         if account.seconds_left > 0:
             with suppress(UnicodeError):  # text that no file can hold
                 packed = msgspec.msgpack.encode(value, enc_hook=_from_range)
-                is_named = any(Path(name).stem.encode() in packed for name in self.file_names)
+                used = {use.name for s in code.reading.statements for use in s.names.uses}
+                is_named = used & _SEES_FILE_NAMES or any(
+                    Path(name).stem.encode() in packed for name in self.file_names
+                )
                 self.entries[named_key if is_named else key] = (
                     account.seconds_spent - before,
                     packed,

@@ -16,6 +16,7 @@ _WRITEFILE = re.compile(r"\s*%%(?:writefile|file) +(-a +|--append +)?['\"]?(\w[\
 _COLAB_NOTICE = "# Commented out IPython magic"
 _COLAB_CELL = re.compile(rf"^{_COLAB_NOTICE}.*\n(# %%(\w+).*\n)((?:#.*\n?)*)", re.M)
 _COLAB_LINE = re.compile(r"^# ([ \t]*%(?!%).*)", re.M)
+_MATTERS = re.compile(r"\s*%(time|run|cd|env|aimport|pylab)\b")
 
 
 class Unreadable(Exception):
@@ -90,7 +91,14 @@ def before_colab_export(source: str) -> str:
             return "\n\n" + _uncommented(cell[3])
         return "\n" * cell[0].count("\n")
 
-    return _COLAB_LINE.sub(r"\1", _COLAB_CELL.sub(restored, source))
+    def restored_line(line: re.Match[str]) -> str:
+        """In open brackets, `%` is an operator. Elsewhere "# % of all" is a real comment."""
+        above = re.sub("#.*", "", line.string[: line.start()].rpartition("\n\n")[2])
+        opened, closed = (sum(map(above.count, brackets)) for brackets in ("([{", ")]}"))
+        goes_on = opened > closed or above.endswith("\\\n")
+        return line[1] if goes_on or _MATTERS.match(line[1]) else line[0]
+
+    return _COLAB_LINE.sub(restored_line, _COLAB_CELL.sub(restored, source))
 
 
 def _uncommented(lines: str) -> str:

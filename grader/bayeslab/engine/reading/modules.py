@@ -141,25 +141,18 @@ def parse_module(path: str, cells: list[Cell], starter: Starter) -> Module:
         read = _read_cell if is_short else _read_cell.__wrapped__
         pieces, broken = read(with_latex_kept(cell.source, starter.written))
         module.broken += [(cell, each) for each in broken]
-        for node, in_main_block, names, text in pieces:
-            is_given = starter.holds(text)
-            if progress(node) is Progress.BROKEN:
-                role = Role.BROKEN
-            elif is_given:  # its `import tokenize` must not replace the student's own `tokenize`
-                is_spare = names.binds & own_names or not _is_import_or_written_definition(node)
-                role = Role.SPARE if is_spare else Role.WORK
-            else:
-                role = (
-                    Role.EXPERIMENT
-                    if in_main_block or _imports_a_rival(node, starter)
-                    else Role.WORK
-                )
-                own_names |= names.binds
-            if in_main_block:
-                node = ast.copy_location(ast.If(in_main_block, [node], []), node)
-            is_own, position = not is_given and role is not Role.BROKEN, len(module.statements)
+        for piece in pieces:
+            is_given = starter.holds(piece.text)
+            role = _role_of(piece, starter, is_given=is_given, own_names=own_names)
+            is_own = not is_given and role is not Role.BROKEN
+            own_names |= piece.names.binds if is_own else set()
+            node, position = piece.node, len(module.statements)
+            if piece.main_test:
+                node = ast.copy_location(ast.If(piece.main_test, [node], []), node)
             module.statements.append(
-                Statement(path, cell.origin, node, names, role, is_own, position, evaluate_hints)
+                Statement(
+                    path, cell.origin, node, piece.names, role, is_own, position, evaluate_hints
+                )
             )
     _mark_experiments(module.statements, starter.names)
     return module
@@ -195,6 +188,20 @@ def _separately(
                     yield ast.copy_location(ast.Import([alias]), node), main_test
             case _:
                 yield node, main_test
+
+
+def _role_of(piece: _Piece, starter: Starter, *, is_given: bool, own_names: set[str]) -> Role:
+    if progress(piece.node) is Progress.BROKEN:
+        return Role.BROKEN
+    if not is_given:
+        return (
+            Role.EXPERIMENT
+            if piece.main_test or _imports_a_rival(piece.node, starter)
+            else Role.WORK
+        )
+    if piece.names.binds & own_names:  # the handout's `tokenize` must not replace the student's
+        return Role.SPARE
+    return Role.WORK if _is_import_or_written_definition(piece.node) else Role.SPARE
 
 
 def _is_import_or_written_definition(node: ast.stmt) -> bool:

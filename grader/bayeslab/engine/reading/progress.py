@@ -22,7 +22,7 @@ def progress(node: ast.stmt) -> Progress:
         case ast.Raise(ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))):
             return Progress.STUB
         case ast.Assign(value=ast.Constant(value)) | ast.AnnAssign(value=ast.Constant(value)):
-            is_blank = value in (None, ...) or not str(value).strip()
+            is_blank = value in (None, ...) or (isinstance(value, str) and not value.strip())
             return Progress.STUB if is_blank else Progress.WRITTEN
         case ast.Pass() | ast.Expr(ast.Constant()):
             return Progress.STUB

@@ -28,6 +28,7 @@ _CONSTRUCTORS = ("Counter", "defaultdict", "dict", "float", "frozenset", "list",
 class Reading:
     code: Code
     is_whole: bool = False
+    has_experiments: bool = True  # a whole reading is tried without them first
 
     @cached_property
     def graded(self) -> dict[str, Statement]:
@@ -51,7 +52,8 @@ class Reading:
             # The handout's unchanged cells run only where the student's code names them.
             used = {use.name for statement in chosen for use in statement.names.uses}
             everything = (s for path in self._paths for s in self.code.modules[path].statements)
-            wanted = (s for s in everything if s.is_own or (s.is_import and s.names.binds & used))
+            wanted = [s for s in everything if s.is_own or (s.is_import and s.names.binds & used)]
+            wanted = [s for s in wanted if self.has_experiments or s.role is not Role.EXPERIMENT]
             chosen = chosen | self._with_their_needs(wanted)
         return sorted(chosen, key=lambda statement: (statement.path, statement.position))
 
@@ -175,9 +177,7 @@ class Reading:
                 is_builtin = use.path == (use.name,) and callable(vars(builtins).get(use.name))
                 uses[use.name].add(use._replace(called=use.called or is_builtin))
         protected = {
-            name: own
-            for name, own in uses.items()
-            if any(use.called for use in own) and Use((name,), called=False) not in own
+            name: own for name, own in uses.items() if Use((name,), called=False) not in own
         }
         defined = (name for name, home in self.graded.items() if home.is_definition)
         return protected | {name: {Use((name,), called=True)} for name in defined}

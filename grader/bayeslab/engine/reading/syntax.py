@@ -10,6 +10,7 @@ import sys
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -26,16 +27,18 @@ _DEFINITION = re.compile(
 )
 _BLOCK = re.compile(r"@|(?:class|def|async|if|for|while|with|try)\b|.*(?:\"\"\"|''')")
 _METHOD = re.compile(r"[ \t]+def \w+\(self\b")
+_MAGIC = re.compile(r"(^|=)[ \t]*[%!?]|\?$", re.M)
 _WHOLE_CELL_SYNTAX = re.compile(r"(?:[ \t]*\n)*(?:%%|>>>|In \[|[ \t]+[^\s#])")
 # Mail, word processors and joined or re-encoded files put these in.
 _INVISIBLE = str.maketrans("\xa0", " ", "\ufeff\u200b\x1a\0")
 _NEWER_SYNTAX = {
-    # f"{d["k"]}" and f"{'\n'.join(x)}"; type Row = ...; def first[T](...)
+    # f"{d["k"]}" and f"{'\n'.join(x)}", or a line break in {}; type Row = ...; def first[T](...)
     (3, 12): re.compile(
         r"""\b[fF][rR]?(["'])(?:(?!\1).)*\{[^{}]*(?:\1[^{}]*\1|\\)[^{}]*\}.*\1"""
+        r"""|\b[fF]["'][^"']*\{[^}"']*$"""
         r"|^\s*type \w+(\[.*\])? *= *\S|^\s*(def|class) \w+\[\w.*\] *[(:]"
     ),
-    (3, 14): re.compile(r"""[\s(=]t["'].*\{|^\s*except \w+(, *[A-Z]\w+)+ *:"""),
+    (3, 14): re.compile(r"""[(=] *t["'].*\{|^\s*except \w+(, *[A-Z]\w+)+ *:"""),
 }
 
 
@@ -90,6 +93,10 @@ class _Parser:
             source = CONFLICT.sub(_unmarked, source.translate(_INVISIBLE))
             if _WHOLE_CELL_SYNTAX.match(source):
                 source = magics.translate(source)
+            elif _MAGIC.search(source):
+                with suppress(SyntaxError):  # otherwise each statement is translated alone
+                    _parse(translated := magics.translate(source), lines_above)
+                    source = translated
             statements = list(self._piece_by_piece(source.split("\n"), lines_above))
         else:
             if "get_ipython" not in source:
@@ -123,7 +130,7 @@ class _Parser:
 
     def _salvage(self, source: str, lines_above: int) -> list[ast.stmt]:
         """What can be kept of one top-level statement that does not parse."""
-        if re.search(r"(?m)(^|=)\s*[%!?]|\?$", source):
+        if _MAGIC.search(source):
             source = magics.translate(source)
         try:
             return _parse(source, lines_above)

@@ -10,6 +10,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
+from math import inf
 from typing import Any
 
 import msgspec
@@ -36,6 +37,7 @@ _EFFORT_PER_NEAR_MISS = 10  # an edit that passes the first check
 _EFFORT_PER_PROCESS = 200  # that was stopped, or that confirmed nothing
 
 _LINES_BEFORE_A_HANG = 20_000  # in one call, unless the code as handed in ran more
+_MOST_SECONDS = 8  # the count cannot see a slow top-level statement, which every edit runs again
 _SMALL_INPUT_BYTES = 2000
 _CALL_SECONDS = 1  # for a hang that no line shows, such as 10 ** 10 ** 10
 
@@ -120,6 +122,8 @@ class SlipSearch:
         kinds = map(code.checker.specification(part).definition, self.kit.tasks[task].names)
         if not any(isinstance(kind, ast.FunctionDef | ast.ClassDef) for kind in kinds):
             return None  # to say that a number is nearly right is to give it away
+        if self.effort_left[part] == -inf:
+            return None
         allowed = max(self.effort_left[part], LEAST_EFFORT)
         checks = [*quick, *code.checker.checks_of(task)]
         question = [check.fingerprint for check in checks], passed_tasks, allowed
@@ -139,15 +143,20 @@ class SlipSearch:
         allowed: float,
     ) -> tuple[Edit | None, float]:
         account = code.account
+        deadline = account.seconds_spent + min(_MOST_SECONDS, account.seconds_left / 4)
         refusals, stopped = list(account.refusals), dict(account.stopped)
         with closing(_Screen(code, code.reading, quick[0].part, stand_ins)) as screen:
             screen.memory, screen.trace = Memory(), _Trace()
-            edits = likeliest_edits(self._evidence(screen, code, quick[0], passed_tasks))
             try:
+                edits = likeliest_edits(self._evidence(screen, code, quick[0], passed_tasks))
                 for edit in takewhile(lambda _: screen.trace.effort < allowed, edits):
                     account.stopped = dict(stopped)
                     if _repairs(edit, code, screen, quick):
                         return edit, screen.trace.effort
+                    if account.seconds_spent > deadline:
+                        return None, inf
+            except (Unreadable, RecursionError, ValueError):  # code too tangled to take apart
+                pass
             finally:  # what an edit made the code do is not the student's doing
                 account.refusals, account.stopped = refusals, stopped
         return None, screen.trace.effort
@@ -184,10 +193,9 @@ class SlipSearch:
 def _repairs(edit: Edit, code: CodeUnderTest, screen: _Screen, quick: list[CheckFunction]) -> bool:
     trace = screen.trace
     trace.effort += _EFFORT_PER_EDIT
-    try:
-        screen.replace(_edited(code.reading, edit))
-    except (Unreadable, RecursionError):
-        return False
+    screen.replace(_edited(code.reading, edit))
+    if not code.reading.program.homes.items() <= screen.reading.program.homes.items():
+        return False  # it only hands the task to another file
     trace.is_on = True
     if not screen.passes(quick[:1]):
         return False
@@ -197,6 +205,8 @@ def _repairs(edit: Edit, code: CodeUnderTest, screen: _Screen, quick: list[Check
         return False
     with closing(WithStandIns(code, screen.reading, screen.part, screen.stand_ins)) as fresh:
         is_confirmed = fresh.passes(code.checker.checks_of(quick[0].task))
+        # To make a harmful statement crash is not to mend it.
+        is_confirmed &= len(fresh.history.skipped) <= len(code.history.skipped)
     trace.effort += 0 if is_confirmed else _EFFORT_PER_PROCESS
     return is_confirmed
 
