@@ -63,7 +63,8 @@ class Specification:
             yield _compiled(example)
 
     def _given_for(self, examples: list[ast.Module]) -> list[Statement]:
-        used = {use.name for use in names_in(examples).uses}
+        names = names_in(examples)
+        used = {use.name for use in names.uses} - names.binds
         pending = [statement for name in used for statement in self.module.binders(name)[:1]]
         given: set[Statement] = set()
         while pending:
