@@ -1,6 +1,7 @@
 """Checking the definitions that are alive in a kernel, which need not be in any file."""
 
 import io
+import re
 import shutil
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
@@ -28,7 +29,9 @@ from bayeslab.engine.running.runtime import Patch
 from bayeslab.notebook import history
 from bayeslab.notebook.display import KERNEL_FILE
 
-_NOT_DATA = (".ipynb", ".zip")
+_NOT_DATA = re.compile(
+    r".*\.(ipynb|zip)|README.md|conftest.py|handout.html|pytest.ini|requirements.txt"
+)
 _COLAB_FOLDERS = ("drive/", "sample_data/")
 
 
@@ -48,7 +51,7 @@ def check(name: str, namespace: Namespace, *, debug: bool = False) -> Progress:
         tasks = kit.with_helpers({check.task for check in chosen})
         submission, origins = _live_code(namespace, kit.names)
         checker.launch = partial(Live, console, namespace, origins)
-        with redirect_stdout(console.stdout):
+        with redirect_stdout(console.stdout):  # even while pytest's own lines are hidden
             result = grade(submission, checker, tasks, partial(DebuggingMarker, wishes, console))
         if result.fault:
             raise GraderError(result.fault)
@@ -98,7 +101,7 @@ class Live(Local):
             copy = self.folder / entry.path
             if entry.path.endswith("/"):
                 copy.mkdir(parents=True, exist_ok=True)
-            elif entry.regular and entry.size <= room and not entry.path.endswith(_NOT_DATA):
+            elif entry.regular and entry.size <= room and not _NOT_DATA.fullmatch(entry.path):
                 room -= entry.size
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(self.notebook_folder / entry.path, copy)
