@@ -91,10 +91,15 @@ class Run:
         return (yield)
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+    def pytest_collection_modifyitems(
+        self, config: pytest.Config, items: list[pytest.Item]
+    ) -> None:
         with _explained():
             self.checks = describe(self.kit, items)
-            items[:] = [check.item for check in self.selection.among(self.checks)]
+            kept = self.selection.among(self.checks)
+        if self.selection.keyword:
+            config.hook.pytest_deselected(items=[c.item for c in self.checks if c not in kept])
+        items[:] = [check.item for check in kept]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> None:
@@ -184,6 +189,7 @@ class Run:
             debugs_failures=option.usepdb,
             debugs_every_call=option.trace,
             max_failures=option.maxfail,
+            names_mistakes=all(c in checks for c in self.checks if c.task in (tasks or [])),
         )
         console = Console()
         checker = Checker(self.kit, checks, partial(Local, console, home), AnswerKey.of(self.kit))

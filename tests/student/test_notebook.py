@@ -1,6 +1,5 @@
 """A student's notebook, in a real kernel."""
 
-import os
 import shutil
 import sys
 import zipfile
@@ -33,8 +32,7 @@ class Notebook:
         self.path = folder / "first.ipynb"
         self.book = nbformat.read(self.path, 4)
         self.code = [cell for cell in self.book.cells if cell.cell_type == "code"]
-        env = {name: value for name, value in os.environ.items() if name != "JPY_SESSION_NAME"}
-        self.manager, self.client = start_new_kernel(cwd=folder, env=env)
+        self.manager, self.client = start_new_kernel(cwd=folder)
 
     def run(self, source, typed=None, on_print=None, status="ok"):
         """What the cell shows: its text, and its HTML."""
@@ -45,7 +43,7 @@ class Notebook:
             shown.text += content.get("text", "") + data.get("text/plain", "")
             shown.text += "\n".join(content.get("traceback", []))
             shown.html += data.get("text/html", "")
-            if on_print and "text" in content:
+            if on_print and "begun" in content.get("text", ""):
                 on_print()
 
         reply = self.client.execute_interactive(
@@ -79,7 +77,7 @@ def notebook(folder):
 def test_run_all_is_calm_from_the_untouched_notebook_to_the_finished_one(notebook):
     *_, first, second, last = notebook.run_all()
     assert first == "This experiment waits for mean_gap, which is not written yet."
-    assert "needs `gap` from an earlier one" in second
+    assert "needs gap from an earlier one" in second
     assert "first.ipynb, as saved: 0/8" in last and "Next task: mean " in last
     assert "differ" not in last
 
@@ -110,6 +108,10 @@ def test_the_last_cell_is_not_fooled_by_the_kernels_leftovers(notebook, folder):
     shown = notebook.run_all()
     assert "4/4 public points" in shown[2] and "0/8 public points" in shown[-1]
     assert "differ in total." in shown[-1] and "Hand in first.ipynb, tools.py" in shown[-1]
+    notebook.fill("mean_gap", f"{GAP}\n\n{MEAN.replace('total', 'add_up')}")
+    notebook.save()
+    last = notebook.run_all()[-1]
+    assert "8/8 public points" in last and "differ" not in last
     notebook.path.unlink()
     last = notebook.run(notebook.code[-1].source).text
     assert "8/8 public points" in last and "No saved file" in last

@@ -65,6 +65,13 @@ def test_failures_can_be_listed_pasted_and_run_again(folder):
     assert "1 failed in" in pytest_in(folder, *shlex.split(first), line=wrong)
 
 
+def test_under_an_editors_debugger_only_the_check_asked_for_runs(folder):
+    write(folder, {"pydevd.py": ""})  # the module that VS Code and PyCharm debug with
+    line = "import sys; print('called with', numbers, file=sys.__stdout__); total = 0"
+    said = pytest_in(folder, "-p", "pydevd", FRACTION, line=line)
+    assert re.findall("called with (.*)", said) == ["[1, 2]"] and "1 failed" in said
+
+
 def test_a_named_file_is_graded_with_its_helpers_and_without_its_rivals(folder):
     write(folder, {"mine.py": "from tools import mean", "tools.py": MEAN.format("pass")})
     said = pytest_in(folder, "mine.py")

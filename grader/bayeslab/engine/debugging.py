@@ -7,6 +7,7 @@ from itertools import takewhile
 from bayeslab.engine.checking.attempt import Attempt
 from bayeslab.engine.checking.checker import CodeUnderTest
 from bayeslab.engine.checking.failure import Failure
+from bayeslab.engine.checking.mistakes import Signature
 from bayeslab.engine.checking.suite import CheckFunction
 from bayeslab.engine.marking import Marker
 from bayeslab.engine.result import Result
@@ -17,13 +18,14 @@ _EVERY_CALL = range(10**9)
 
 @dataclass
 class Wishes:
-    """Each field but the first is one of pytest's options."""
+    """What the student has asked for, mostly in pytest's options."""
 
     checks: list[CheckFunction]  # the others run in silence, to give scores and name mistakes
     shows_prints: bool = False  # -s
     debugs_failures: bool = False  # --pdb
     debugs_every_call: bool = False  # --trace
     max_failures: int | None = None  # -x
+    names_mistakes: bool = True  # which takes all of a task's checks
 
 
 class DebuggingMarker(Marker):
@@ -52,6 +54,9 @@ class DebuggingMarker(Marker):
         finally:
             console.fall_silent()
         return attempt
+
+    def matching_signatures(self, task: str, attempts: list[Attempt]) -> list[Signature]:
+        return super().matching_signatures(task, attempts) if self.wishes.names_mistakes else []
 
     def _has_seen_enough(self) -> bool:
         return self.failures >= (self.wishes.max_failures or float("inf"))

@@ -1,7 +1,6 @@
 """The notebook's last cell: what the saved file earns, and whether the kernel differs from it."""
 
 import ast
-import os
 import sys
 import time
 from pathlib import Path
@@ -58,7 +57,7 @@ def _own_file(namespace: Namespace) -> Path | None:
     """VS Code and Jupyter tell the kernel its file. Otherwise, the one with most of its cells."""
     if "google.colab" in sys.modules:  # a notebook in its folder is only the untouched starter
         return None
-    told = namespace.get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME", "")
+    told = namespace.get("__vsc_ipynb_file__") or namespace.get("__session__") or ""
     for path in (Path(told), Path(Path(told).name)):
         if path.is_file():
             return path.absolute()
@@ -89,7 +88,13 @@ def _definitions(submission: Submission, starter: Starter) -> dict[str, str]:
     reading = Reading(read_code(submission, starter))
     notebooks_last = sorted(reading.statements, key=lambda s: s.path != s.origin)
     last = {name: statement for statement in notebooks_last for name in statement.names.binds}
-    return {name: ast.dump(statement.node) for name, statement in last.items()}
+    found: dict[str, str] = {}
+    pending = list(starter.names)
+    while pending:  # not all of `last`, which has what older versions of a function used
+        if (name := pending.pop(0)) in last and name not in found:
+            found[name] = ast.dump(last[name].node)
+            pending += sorted({use.name for use in last[name].names.uses})
+    return found
 
 
 def _without_a_file(part: str) -> list[str]:

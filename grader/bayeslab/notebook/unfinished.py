@@ -70,9 +70,7 @@ class Experiments(ast.NodeTransformer):
             )
         is_in_this_cell = frame.f_code.co_filename == own[0][0].f_code.co_filename
         if isinstance(error, NameError) and is_in_this_cell and self.has_stopped:
-            return (
-                f"This experiment needs `{error.name}` from an earlier one, which did not finish."
-            )
+            return f"This experiment needs {error.name} from an earlier one that did not finish."
         file = frame.f_code.co_filename
         number = history.cell_number(file, history.cells_run(self.shell.user_ns))
         place = "this cell" if is_in_this_cell else f"cell [{number}]" if number else file
