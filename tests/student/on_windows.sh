@@ -46,6 +46,7 @@ expect "$activate" "python -m bayeslab.experiments bpe" 'Open plots\bpe-4.svg'
 # The kit's own tests of this side also run `init` and `release` there.
 uv pip install -q "${windows[@]}" -c "$root/constraints.txt" --target py/Lib/site-packages \
   --reinstall-package bayeslab "$root" hypothesis ipykernel
-uv pip install -q "${windows[@]}" --target py/Lib/site-packages "rpds-py<0.19"  # later ones need a DLL that Wine 8 lacks
+# Later versions need a DLL that Wine 8 lacks.
+uv pip install -q "${windows[@]}" --target py/Lib/site-packages "rpds-py<0.19"
 cd "$root"
 wine python -m pytest -p no:cacheprovider tests/student -k "not waiting_for_a_core" "$@" 2>&1 </dev/null | cat

@@ -141,7 +141,7 @@ def test_stop_ends_an_endless_loop_and_keeps_the_variables(notebook, folder):
     notebook.run(f"{notebook.code[0].source}\nkept = [0]\n{ENDLESS}")
     stop = notebook.manager.interrupt_kernel
     shown = notebook.run('check("mean.whole")', on_print=stop, status="error")
-    assert shown.text.splitlines()[-1].startswith("Your code was stopped at cell [")
+    assert "Your code was stopped at cell [1]" in shown.text and "Traceback" not in shown.text
     still = "import time; n = kept[0]; time.sleep(0.2); print(n == kept[0] > 0, os.getcwd())"
     assert notebook.run(still).text == f"True {folder}\n"
 

@@ -18,6 +18,7 @@ from typing import Any, TypeVar
 
 from bayeslab.engine.running.clock import TICK, Clock, is_excused
 from bayeslab.engine.running.own_code import is_own, stack
+from bayeslab.engine.running.timer import repeating_signal
 
 T = TypeVar("T")
 Frames = Callable[[FrameType], Iterable[FrameType]]  # picks some of the stack under a frame
@@ -130,7 +131,7 @@ class Watchdog:
         self.is_interrupted |= not self.is_overdue
         self._halt()
 
-    def _on_cpu_timer(self, number: int, frame: FrameType | None) -> None:
+    def _on_timer(self, number: int, frame: FrameType | None) -> None:
         """A regular expression or `9**9**9` lets no other thread run, but does hear signals."""
         is_late = self.clock.seconds + self.clock.uncharged() > self._deadline()
         if is_late and not is_excused(_stoppable_frames(frame)):
@@ -143,12 +144,7 @@ class Watchdog:
             if self._thread is threading.main_thread():
                 before = signal.signal(signal.SIGINT, self._on_interrupt)
                 undo.callback(signal.signal, signal.SIGINT, before)
-                if hasattr(signal, "setitimer"):  # not on Windows
-                    # By default, a SIGPROF that came late would end the process.
-                    before = signal.signal(signal.SIGPROF, self._on_cpu_timer) or signal.SIG_IGN
-                    undo.callback(signal.signal, signal.SIGPROF, before)
-                    signal.setitimer(signal.ITIMER_PROF, 0.5, 0.5)
-                    undo.callback(signal.setitimer, signal.ITIMER_PROF, 0)
+                undo.enter_context(repeating_signal(self._on_timer))
             yield
 
 
