@@ -148,3 +148,10 @@ def test_a_search_never_uses_up_the_time_of_later_tasks(own_kit):
             Submission("hw", {"hw.py": source.encode()}), ["word_features", "create_vocab"]
         )
     assert lost(result) == {"word_features"} and not result.flags
+
+
+def test_a_slip_does_not_hide_the_reading_of_a_corpus(grade):
+    peek = "        __import__('bayeslab.corpora').corpora.load('masc_spam')\n        return self"
+    source = TYPICAL.replace("        return self", peek).replace("] += 1", "] += one")
+    result = grade(f"ones = 1\n{source}", tasks=["word_features", "classifier"])
+    assert result.slips and any("reads masc_spam" in flag for flag in result.flags)

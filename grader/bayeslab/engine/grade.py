@@ -3,6 +3,8 @@
 import warnings
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
+from itertools import pairwise
 
 from bayeslab.engine import notes
 from bayeslab.engine.checking.checker import Checker, CodeUnderTest, Memory
@@ -12,7 +14,7 @@ from bayeslab.engine.checking.written_answers import collect_answers
 from bayeslab.engine.errors import GraderError
 from bayeslab.engine.marking import Marker
 from bayeslab.engine.reading import remarks
-from bayeslab.engine.reading.code import read_code
+from bayeslab.engine.reading.code import Code, read_code
 from bayeslab.engine.reading.files import Submission
 from bayeslab.engine.reading.readings import Reading
 from bayeslab.engine.result import Result
@@ -49,22 +51,8 @@ def _grade(
     account = Account(checker.launch, limits, limits.submission_seconds * len(kit.parts))
     code = read_code(submission, checker.starter())
 
-    readings = [
-        Reading(code),
-        Reading(code, is_whole=True, has_experiments=False),
-        Reading(code, is_whole=True),
-    ]
-    counted, *others = [CodeUnderTest(checker, account, reading, memory) for reading in readings]
-    result = marker(counted).mark(automatic)
-    for shorter, other in zip(readings, others, strict=False):
-        with closing(other):
-            is_more = (
-                result.score != result.max_score and other.reading.statements != shorter.statements
-            )
-            if is_more and _goes_otherwise(other, counted):
-                its_result = marker(other).mark(automatic)
-                if (its_result.score or 0) > (result.score or 0):
-                    counted, result = other, its_result
+    under_test = partial(CodeUnderTest, checker, account, memory=memory)
+    counted, result = _best_reading(code, under_test, automatic, marker)
 
     lost_points = result.score != result.max_score
     if (
@@ -82,6 +70,31 @@ def _grade(
     homes = dict.fromkeys(graded[name].path for name in names if name in graded)
     result.submission = submission.name or ", ".join(homes)
     return result
+
+
+def _best_reading(
+    code: Code,
+    under_test: Callable[[Reading], CodeUnderTest],
+    tasks: list[str],
+    marker: Callable[[CodeUnderTest], Marker],
+) -> tuple[CodeUnderTest, Result]:
+    """A longer reading is marked only if it may do better, and counts only if it does."""
+    readings = [
+        Reading(code),
+        Reading(code, is_whole=True, has_experiments=False),
+        Reading(code, is_whole=True),
+    ]
+    counted = under_test(readings[0])
+    best = marker(counted).mark(tasks)
+    for shorter, longer in pairwise(readings):
+        if best.score == best.max_score or longer.statements == shorter.statements:
+            continue
+        with closing(under_test(longer)) as other:
+            if _goes_otherwise(other, counted):
+                result = marker(other).mark(tasks)
+                if (result.score or 0) > (best.score or 0):
+                    counted, best = other, result
+    return counted, best
 
 
 def _goes_otherwise(other: CodeUnderTest, counted: CodeUnderTest) -> bool:

@@ -86,6 +86,7 @@ class FairMarker(Marker):
             self._versions[key] = WithStandIns(
                 self.code, reading, self.kit.part_of(task), stand_ins
             )
+            self._versions[key].history.data_reads = self.code.history.data_reads  # to be flagged
         return self._versions[key]
 
     def _recognise(self, task: Task, version: CodeUnderTest) -> None:
@@ -130,14 +131,12 @@ class FairMarker(Marker):
     def _repair_slip(self, task: Task, version: CodeUnderTest, failed: list[CheckFunction]) -> bool:
         stand_ins = version.stand_ins if isinstance(version, WithStandIns) else ()
         passed = [name for name in self.helpers(task.id) if name not in self.failed]
-        found = self.search and self.search.find(version, stand_ins, failed, passed)
-        if not found:
+        edit = self.search.find(version, stand_ins, failed, passed) if self.search else None
+        if not edit:
             return False
-        edit, repaired = found
         line = edit.line_before(self.edits)
         self.edits.append(edit)
-        self.edited = repaired.reading
-        self._versions[len(self.edits), stand_ins] = repaired
+        self.edited = edit.applied_to(self.edited)
         slip = Slip(file=edit.origin, line=line, tasks=[task.id], kind=edit.kind, edit=edit.diff)
         self.result.slips.append(slip)
         # In the check's own message, so that it shows only where that verdict does.

@@ -7,7 +7,7 @@ import builtins
 import marshal
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property, lru_cache
@@ -108,17 +108,16 @@ class Module:
 
     @cached_property
     def _binders(self) -> dict[str, list[Statement]]:
-        index = defaultdict(list)
-        for statement in self.statements:
-            for name in statement.names.binds:
-                index[name].append(statement)
-        return index
+        return self._index(lambda names: names.binds)
 
     @cached_property
     def _changers(self) -> dict[str, list[Statement]]:
+        return self._index(lambda names: names.changes)
+
+    def _index(self, chosen: Callable[[Names], set[str]]) -> dict[str, list[Statement]]:
         index = defaultdict(list)
         for statement in self.statements:
-            for name in statement.names.changes:
+            for name in chosen(statement.names):
                 index[name].append(statement)
         return index
 

@@ -2,10 +2,11 @@
 
 import difflib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bayeslab.engine.reading.modules import Statement
+from bayeslab.engine.reading.readings import Reading
 from bayeslab.engine.text import printable
 
 TOKEN = re.compile(
@@ -43,6 +44,9 @@ class Edit:
         lines = difflib.unified_diff(self.source.split("\n"), self.edited.split("\n"), n=0)
         changed = [line for line in list(lines)[2:] if not line.startswith("@@")]
         return printable("\n".join(f"{line[0]} {line[1:200]}" for line in changed[:12]))
+
+    def applied_to(self, reading: Reading) -> Reading:
+        return replace(reading, code=reading.code.edited(self.path, self.origin, self.edited))
 
     def line_before(self, earlier: list["Edit"]) -> int:
         """Its line as it was handed in: an earlier edit may have added a line above it."""
