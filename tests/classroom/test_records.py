@@ -156,6 +156,34 @@ def test_added_work_partners_and_students_who_are_only_in_the_gradebook(course):
     assert course.rows()["enoeli"]["name"] == "Eno, Eli"
 
 
+def test_a_bonus_for_one_partner_comes_on_top_of_the_pairs_penalty(course):
+    course.hand_in({"ana.py": work(), "bo.py": "", "cy.py": ""})
+    rows = ["ana,,-20%", "bo,ana,+5", "cy,ana,-20%"]
+    course.override(*rows, header="student,partner,adjust")
+    course.grade()
+    assert course.scores() == {"ana": "80/106", "bo": "85/106", "cy": "80/106"}
+
+
+def test_added_work_replaces_canvass_zero_for_missing_work(course):
+    course.hand_in({ADA: work()})
+    write(course.out / "added", {"Dev Dahl.py": work()})
+    book = "Student,ID,Naive Bayes (501)\nPoints Possible,,20\n"
+    course.grade(f'{book}"Abara, Ada",1001,0.00\n"Dahl, Dev",1004,0.00\n')
+    assert course.entered() == {"Abara, Ada": "0.00", "Dahl, Dev": "18.87"}
+
+
+def test_a_rerun_with_another_copy_of_the_homework_stops_but_a_kit_may_move(course):
+    course.hand_in({ADA: work()})
+    course.grade()
+    course.home = shutil.copytree(course.home, course.home / "elsewhere")
+    course.grade()
+    course.home = course.home.parent
+    course.configure(seed=12345678901)
+    with pytest.raises(UsageError, match=r"the kit in .*elsewhere.*--change-homework"):
+        course.grade()
+    assert "1 graded now" in course.grade(change_homework=True)
+
+
 def test_two_who_name_each_other_as_partners_get_one_grade(course):
     course.hand_in({"ana.py": work(), "bo.py": work(merge_pair=0)})
     course.override("ana,bo", "bo,ana", header="student,partner")

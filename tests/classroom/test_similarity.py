@@ -106,6 +106,15 @@ def test_what_was_handed_out_or_is_common_or_is_a_teams_is_no_evidence(course):
     assert len(course.rows()) == 12 and not similar(course)
 
 
+def test_a_task_that_was_dropped_after_the_release_makes_nobody_a_copier(course):
+    course.hand_in({f"s{n}.py": (ROOT / "starter/bpe.py").read_bytes() for n in range(9)})
+    (course.home / "kit/starter/bpe.ipynb").unlink()
+    starter = course.home / "kit/starter/bpe.py"  # derived again, it lacks the dropped stubs
+    starter.write_text(starter.read_text("utf-8").partition("\ndef ")[0], "utf-8")
+    course.grade()
+    assert not similar(course)
+
+
 def test_our_solution_is_found_however_many_have_it(course):
     course.hand_in({f"s{n}.py": (ROOT / "solution/bpe.py").read_bytes() for n in range(9)})
     course.grade()

@@ -33,12 +33,14 @@ class Homework(Struct):
     title: str = ""
     kit: str = ""  # its folder; empty for the kit that came with the package
     fingerprint: str = ""
+    seed: int | None = None
 
     @classmethod
     def of(cls, kit: Kit) -> "Homework":
         root = "" if kit.root == installed_root() else str(kit.root)
         tasks = [*kit.tasks, *kit.off_tasks]
-        return cls(list(kit.parts), tasks, kit.settings.title, root, kit.fingerprint)
+        title, seed = kit.settings.title, kit.settings.seed
+        return cls(list(kit.parts), tasks, title, root, kit.fingerprint, seed)
 
 
 class LastRun(Struct, kw_only=True):

@@ -118,11 +118,21 @@ class GradedClass:
             chain.append(partner)
 
     def decisions_for(self, key: str) -> list[Decision]:
-        """The student's own, and their partner's on all that their own leave open."""
+        """The student's own, and their partner's on all that their own leave open.
+
+        A bonus for one of them does not cancel the pair's penalty: adjustments of the grade add
+        up, but one that both were given counts once.
+        """
         found = list(self.decisions.get(key, []))
         for partner in self._partners(key)[1:]:
             decided = {decision.subject for decision in found}
-            found += [d for d in self.decisions.get(partner, []) if d.subject not in decided]
+            adjusted = {d.value for d in found if d.kind == "adjust" and not d.question}
+            for decision in self.decisions.get(partner, []):
+                if decision.kind == "adjust" and not decision.question:
+                    if decision.value not in adjusted:
+                        found.append(replace(decision, item=f"{partner} {decision.item}"))
+                elif decision.subject not in decided:
+                    found.append(decision)
         return found
 
     def has_grade(self, key: str) -> bool:

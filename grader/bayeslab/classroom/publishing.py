@@ -89,7 +89,10 @@ def _filled_gradebook(graded: GradedClass, overview: Overview) -> dict[str, byte
         return {}
     grades = []
     for row in overview.rows:
-        work = dataclasses.replace(graded.students[row.key].hand_in, student=row.name)
+        student = graded.students[row.key]
+        # To the LMS, work that came by e-mail is missing or late, and it may have marked it so.
+        late = student.hand_in.late or student.source == "added"
+        work = dataclasses.replace(student.hand_in, student=row.name, late=late)
         score = None if row.withheld else row.result.score
         grades.append(Grade(work, score, row.result.max_score, row.withheld))
     book = read_gradebook(folder.notes / run.gradebook)
@@ -97,7 +100,8 @@ def _filled_gradebook(graded: GradedClass, overview: Overview) -> dict[str, byte
     ours = folder.recall(GRADEBOOK_ENTRIES, dict[str, list[float]]) or {}
     filled = fill_gradebook(book, column, grades, ours, run.overwrite)
     folder.remember(GRADEBOOK_ENTRIES, ours)
-    overview.gradebook = f"{filled.entered} grades are in the column {column.title}."
+    entered = "1 grade is" if filled.entered == 1 else f"{filled.entered} grades are"
+    overview.gradebook = f"{entered} in the column {column.title}."
     overview.lists |= filled.problems
     return filled.files
 

@@ -115,13 +115,15 @@ def _prepare(kit: Kit, request: Request) -> tuple[GradedClass, dict[str, Work]]:
 
 
 def _require_same_homework(before: Homework, now: Homework, folder: GradedFolder) -> None:
-    """A kit may gain or lose a task, or change its checks, and still be the same homework."""
+    """A kit may move, gain or lose a task, or change its checks, and be the same homework."""
     if before.parts and set(before.parts) != set(now.parts):
         holds = f"the parts {','.join(before.parts)}, not {','.join(now.parts)}"
     elif before.title and before.title != now.title:
         holds = f"“{before.title}”, not “{now.title}”"
     elif 2 * len(set(before.tasks) & set(now.tasks)) <= len(before.tasks):
         holds = f"a homework with other tasks, such as {min(set(before.tasks) - set(now.tasks))}"
+    elif before.kit and before.kit != now.kit and before.seed != now.seed:
+        holds = f"the kit in {before.kit}"  # as when --kit is forgotten, and with it a late policy
     else:
         return
     raise UsageError(

@@ -1,5 +1,6 @@
 """Comparing a class with itself, our solution and earlier terms, and laying out what was found."""
 
+import ast
 import hashlib
 import textwrap
 from collections.abc import Callable, Sequence
@@ -80,9 +81,23 @@ def handed_out(kit: Kit) -> Document:
             script.read_text("utf-8-sig") if script.is_file() else "",
             textwrap.indent(prose[part], "# "),  # as in a notebook that is exported as a script
             *handout_cells(kit, part, "code"),
+            _specification(kit.solution(part)),
         ]
         code |= {f"{part} {number}": source for number, source in enumerate(sources)}
     return Document("", "the handout", code, prose, [])
+
+
+def _specification(solution: str) -> str:
+    """Its public docstrings and outer comments. Students have these even for a task that was
+    turned off after the release, which today's starter lacks.
+    """
+    kinds = ast.FunctionDef | ast.ClassDef
+    defined = (node for node in ast.walk(ast.parse(solution)) if isinstance(node, kinds))
+    public = (node for node in defined if node.name.endswith("__") or node.name[0] != "_")
+    docstrings = [node.body[0] for node in public if ast.get_docstring(node)]
+    lines = solution.split("\n")
+    kept = [line for text in docstrings for line in lines[text.lineno - 1 : text.end_lineno]]
+    return "\n".join(kept + [line for line in lines if line.startswith("#")])
 
 
 def solution(kit: Kit) -> Document:
