@@ -6,7 +6,7 @@ from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bayeslab.reports.markup import answer_html, coloured_lines
+from bayeslab.reports.markup import answer_html, coloured_lines, handout_html
 from made_up_class import GRADEBOOK, MadeUpClass, work
 
 HOSTILE = "<img src=x onerror=alert(1)>"
@@ -68,3 +68,8 @@ def test_the_pages_on_a_phone_and_in_print(tmp_path, page):
     page.goto((course.out / "feedback/abaraada_1001.html").as_uri())
     assert page.inner_text("div.slip") == code
     assert not re.search("secret|wrong operator", page.content())
+
+
+def test_a_question_keeps_its_images_and_an_answer_gets_none():
+    text = '![a](data:image/svg+xml;base64,AAAA) <img src="data:image/png;base64,AAAA">'
+    assert handout_html(text).count("<img") == 2 and "<img" not in answer_html(text)

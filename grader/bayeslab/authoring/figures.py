@@ -69,21 +69,26 @@ def _code(module: ast.Module) -> bytes:
 
 @cache
 def _measured(root: Path, part: str, key: str) -> str:
-    """In a process of its own, where `bayeslab.corpora` reads this kit's datasets."""
+    printed = run_apart([__spec__.name, part], root, f"{SOURCE}: `{part}`", cwd=root, env={})
+    return f"{key}\n{printed.strip()}\n"
+
+
+def run_apart(command: list[str], root: Path, what: str, cwd: Path, env: dict[str, str]) -> str:
+    """What a module prints in a process of its own, where `corpora` reads this kit's datasets."""
     try:
         done = subprocess.run(
-            [sys.executable, "-B", "-P", "-m", __spec__.name, part],
-            cwd=root,
-            env=os.environ | {KIT_VARIABLE: str(root), "PYTHONHASHSEED": "0"},
+            [sys.executable, "-B", "-P", "-m", *command],
+            cwd=cwd,
+            env=os.environ | env | {KIT_VARIABLE: str(root), "PYTHONHASHSEED": "0"},
             capture_output=True,
             timeout=MAX_SECONDS,
         )
     except subprocess.TimeoutExpired:
-        raise UsageError(f"{SOURCE}: `{part}` did not end within {MAX_SECONDS} s") from None
+        raise UsageError(f"{what} did not end within {MAX_SECONDS} s") from None
     if done.returncode:
         trace = "\n".join(done.stderr.decode(errors="replace").splitlines()[-8:])
-        raise UsageError(f"{SOURCE}: `{part}` failed:\n{trace}")
-    return f"{key}\n{done.stdout.decode().strip()}\n"
+        raise UsageError(f"{what} failed:\n{trace}")
+    return done.stdout.decode(errors="replace")
 
 
 def _measure(part: str) -> str:

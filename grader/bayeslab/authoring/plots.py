@@ -7,18 +7,15 @@ depend on. A release draws them again when that has changed.
 import base64
 import json
 import mimetypes
-import os
 import shutil
-import subprocess
 import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
 
 from bayeslab.authoring.chapter_text import cells, read_chapter
-from bayeslab.authoring.figures import MAX_SECONDS, measurement_key
-from bayeslab.engine.errors import UsageError
-from bayeslab.engine.kit import KIT_VARIABLE, Kit
+from bayeslab.authoring.figures import measurement_key, run_apart
+from bayeslab.engine.kit import Kit
 from bayeslab.engine.running.local import AS_IN_THE_GRADER
 from bayeslab.engine.storage import write_atomically
 from bayeslab.notebook.unfinished import MARK
@@ -51,22 +48,8 @@ def _drawn(kit: Kit, part: str, code: list[str]) -> str:
             shutil.copytree(datasets, Path(folder, "datasets"))
         job = Path(folder, "job.json")
         job.write_text(json.dumps([str(kit.root / "solution" / f"{part}.py"), code]))
-        try:
-            done = subprocess.run(
-                [sys.executable, "-B", "-P", "-m", __spec__.name, job],
-                cwd=folder,
-                env=os.environ
-                | AS_IN_THE_GRADER
-                | {KIT_VARIABLE: str(kit.root), "PYTHONHASHSEED": "0"},
-                capture_output=True,
-                timeout=MAX_SECONDS,
-            )
-        except subprocess.TimeoutExpired:
-            raise UsageError(f"assignment/{part}.md: its cells take over {MAX_SECONDS} s") from None
-        if done.returncode:
-            said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-            raise UsageError(f"assignment/{part}.md: its plots cannot be drawn: {said}")
-        for line in done.stdout.decode(errors="replace").splitlines():
+        command, what = [__spec__.name, str(job)], f"assignment/{part}.md: drawing its plots"
+        for line in run_apart(command, kit.root, what, job.parent, AS_IN_THE_GRADER).splitlines():
             if line.startswith("This experiment"):  # a cell may fail on purpose
                 print(f"Warning: assignment/{part}.md, with the solution: {line}", file=sys.stderr)
         return job.read_text()

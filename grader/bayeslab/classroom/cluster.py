@@ -58,6 +58,7 @@ def _grade_on_worker(parts: str, fingerprint: str, sandbox: bool, submission: Su
                 )
             while _warm:
                 _warm.popitem()[1].__exit__()
-            _warm[fingerprint, sandbox] = Workers(kit, worker.state.nthreads, sandbox=sandbox)
+            fresh = Workers(kit, worker.state.nthreads, sandbox=sandbox)
+            _warm[fingerprint, sandbox] = fresh.__enter__()  # it stays warm for later submissions
         graders = _warm[fingerprint, sandbox]
     return graders.grade(submission)

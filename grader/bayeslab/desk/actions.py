@@ -7,6 +7,7 @@ from urllib.parse import quote
 from flask import Blueprint, Response, abort, g, request
 from msgspec.structs import replace
 
+from bayeslab.classroom import marker_files
 from bayeslab.classroom.arithmetic import basis_now
 from bayeslab.classroom.decisions import Basis, Decision, undone
 from bayeslab.classroom.lateness import read_deadline
@@ -45,7 +46,7 @@ def _save(visit: Visit, decisions: list[Decision], said: str = "Saved.") -> Resp
         raise UsageError(f"{_WHERE}: give your name first")
     if not decisions:
         raise UsageError("There is nothing to save.")
-    visit.workspace.record(visit.marker, decisions)
+    marker_files.record(visit.graded.folder.decisions, visit.marker, decisions)
     return _said(said)
 
 

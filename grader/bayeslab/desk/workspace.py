@@ -8,7 +8,6 @@ from pathlib import Path
 
 from bayeslab.classroom import marker_files, older_folders, publishing
 from bayeslab.classroom.behaviour import Behaviour
-from bayeslab.classroom.decisions import Decision
 from bayeslab.classroom.folder import LAST_RUN, GradedFolder, LastRun
 from bayeslab.classroom.graded_class import GradedClass
 from bayeslab.classroom.overrides import override_files
@@ -79,9 +78,6 @@ class Workspace:
         except UsageError as error:
             raise UsageError(f"{error}. Name this class's kit with --kit") from None
         return GradedClass(self.folder, kit, run)
-
-    def record(self, marker: str, decisions: Sequence[Decision]) -> None:
-        marker_files.record(self.folder.decisions, marker, decisions)
 
     def pairs(self) -> list[Pair]:
         return without_partners(self._pairs, self.graded)

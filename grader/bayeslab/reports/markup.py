@@ -72,7 +72,8 @@ def answer_html(text: str) -> str:
 
 
 def handout_html(text: str) -> str:
-    return str(_markdown("js-default").render(text))
+    """The instructor's own text, so its tags and images are kept, as in the handout."""
+    return str(_markdown("commonmark").render(text))
 
 
 @cache
@@ -82,6 +83,9 @@ def _markdown(preset: str) -> "MarkdownIt":
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
     markdown = MarkdownIt(preset).enable(["backticks", "fence"])
+    if preset == "commonmark":
+        markdown.enable("table")
+        markdown.validateLink = lambda url: True  # type: ignore[method-assign]  # or no SVG shows
     markdown.use(amsmath_plugin, renderer=lambda latex: _formula(latex, {"display_mode": True}))
     return markdown.use(
         dollarmath_plugin,
