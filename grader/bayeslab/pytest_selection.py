@@ -51,7 +51,10 @@ class Selection:
             near = get_close_matches(word, names, n=1)
             advice = f"Did you mean {near[0]}?" if near else f"Try one of: {', '.join(names)}."
             raise UsageError(f"no task or check is called {word}. {advice}")
-        return [check for check in checks if not self.tests or self._is_named(check.item)]
+        named = [check for check in checks if not self.tests or self._is_named(check.item)]
+        if not named and (names := [name for _, name in self.tests if name]):
+            raise UsageError(f"no check is called {names[0]} in that file")
+        return named
 
     def _is_named(self, item: pytest.Function) -> bool:
         return any(

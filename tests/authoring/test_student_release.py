@@ -6,7 +6,6 @@ import zipfile
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
 
 from bayeslab.authoring import starter
 from bayeslab.authoring.handout import handout
@@ -174,6 +173,7 @@ def test_the_handout_has_contents_and_plots_and_fits_a_phone(page, tmp_path):
 @pytest.mark.parametrize("part", KIT.parts)
 def test_the_notebook_runs_untouched_and_completed_in_a_real_kernel(part, tmp_path):
     """The notebook is no file while it runs, as on Colab."""
+    nbclient = pytest.importorskip("nbclient")
     bayeslab("release", "student", "--parts", part, "--out", tmp_path / "out")
     book = nbformat.read(tmp_path / f"out/{part}.ipynb", 4)
     nbformat.validate(book)
@@ -191,7 +191,7 @@ def test_the_notebook_runs_untouched_and_completed_in_a_real_kernel(part, tmp_pa
     book.cells[:0] = untouched  # first "Run all" as it is handed out, then completed
     for number, cell in enumerate(book.cells):
         cell.id = str(number)
-    NotebookClient(book, resources={"metadata": {"path": tmp_path / "out"}}).execute()
+    nbclient.NotebookClient(book, resources={"metadata": {"path": tmp_path / "out"}}).execute()
     assert "So far: 0/" in json.dumps(book.cells[len(untouched) - 1].outputs)
     assert "This experiment" not in json.dumps(book.cells[len(untouched) :])
     public = sum(

@@ -75,4 +75,5 @@ def tiny_release(tmp_path_factory):
 
 @pytest.fixture
 def folder(tiny_release, tmp_path):
-    return shutil.copytree(tiny_release, tmp_path / "mes devoirs é")
+    # Wine lacks the system call behind the usual copy function.
+    return shutil.copytree(tiny_release, tmp_path / "mes devoirs é", copy_function=shutil.copy)

@@ -7,7 +7,6 @@ from types import SimpleNamespace
 
 import nbformat
 import pytest
-from jupyter_client.manager import start_new_kernel
 
 from support import edit, run, write
 
@@ -32,7 +31,9 @@ class Notebook:
         self.path = folder / "first.ipynb"
         self.book = nbformat.read(self.path, 4)
         self.code = [cell for cell in self.book.cells if cell.cell_type == "code"]
-        self.manager, self.client = start_new_kernel(cwd=folder)
+        pytest.importorskip("ipykernel")
+        kernels = pytest.importorskip("jupyter_client.manager")
+        self.manager, self.client = kernels.start_new_kernel(cwd=folder)
 
     def run(self, source, typed=None, on_print=None, status="ok"):
         """What the cell shows: its text, and its HTML."""

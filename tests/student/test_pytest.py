@@ -1,5 +1,6 @@
 """A student's `pytest`, with pytest's own options and debugger."""
 
+import os
 import re
 import shlex
 import sys
@@ -17,7 +18,7 @@ FRACTION = "checks/public/first/test_mean.py::test_fraction"
 def pytest_in(folder, *arguments, line="pass", status=1, typed="", env=None):
     """`line` goes into the middle of a right `mean`."""
     write(folder, {"first.py": MEAN.format(line) + GAP})
-    env = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONDONTWRITEBYTECODE": ""} | (env or {})
+    env = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONIOENCODING": "utf-8"} | (env or {})
     command = [sys.executable, "-m", "pytest", *arguments]
     done = run(*command, cwd=folder, status=status, input=typed, env=env)
     return done.stdout + done.stderr
@@ -26,7 +27,7 @@ def pytest_in(folder, *arguments, line="pass", status=1, typed="", env=None):
 def test_a_breakpoint_stops_in_the_real_file_and_only_for_the_check_asked_for(folder):
     typed = "p numbers\nimport time; time.sleep(1.3)\nn\nn\nn\n"  # longer than the limit
     said = pytest_in(folder, FRACTION, line="breakpoint()", typed=typed, status=0)
-    assert f"> {folder / 'first.py'}(" in said and "(Pdb) [1, 2]\n" in said
+    assert f"> {os.path.normcase(folder / 'first.py')}(" in said and "(Pdb) [1, 2]\n" in said
     assert "[1, 2, 6]" not in said and "bayeslab" not in said and "1 passed" in said
 
 

@@ -1,9 +1,8 @@
 """The cells that a kernel has run, each known by the number that is shown beside it."""
 
-import inspect
 import json
 import linecache
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from types import FunctionType
 
 from bayeslab.engine.reading.files import Submission
@@ -26,11 +25,20 @@ def cell_number(file: str, cells: dict[int, str]) -> int | None:
 
 def own_functions(namespace: Namespace) -> Iterator[FunctionType]:
     """The functions and methods that the notebook's cells have defined."""
-    for value in list(namespace.values()):
-        for member in vars(value).values() if isinstance(value, type) else [value]:
-            function = inspect.getattr_static(member, "__wrapped__", member)
+    for value in filter(callable, list(namespace.values())):
+        is_own_class = isinstance(value, type) and value.__module__ == namespace.get("__name__")
+        for member in vars(value).values() if is_own_class else [value]:
+            # Look under a decorator such as @cache.
+            function = _attributes(member).get("__wrapped__", member)
             if isinstance(function, FunctionType) and function.__globals__ is namespace:
                 yield function
+
+
+def _attributes(value: object) -> Mapping[str, object]:
+    try:
+        return vars(value)
+    except TypeError:
+        return {}
 
 
 def as_submission(cells: dict[int, str]) -> Submission:

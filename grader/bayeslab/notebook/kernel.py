@@ -10,6 +10,7 @@ from difflib import get_close_matches
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from bayeslab.engine.checking.answer_key import AnswerKey
 from bayeslab.engine.checking.checker import Checker
@@ -24,8 +25,8 @@ from bayeslab.engine.result import Check
 from bayeslab.engine.running.console import Console
 from bayeslab.engine.running.loader import Namespace
 from bayeslab.engine.running.local import Local
-from bayeslab.engine.running.protocol import Program
-from bayeslab.engine.running.runtime import Patch
+from bayeslab.engine.running.protocol import Program, Reply
+from bayeslab.engine.running.runtime import Patch, Runtime, load
 from bayeslab.notebook import history
 from bayeslab.notebook.display import KERNEL_FILE
 
@@ -93,6 +94,11 @@ class Live(Local):
             (self.folder / path).write_bytes(data)
         with suppress(OSError):
             self._copy_files()
+
+    def perform(self, function: Callable[..., Reply | None], arguments: list[Any]) -> Reply | None:
+        if function in (load, Runtime.begin_check):  # here they run none of the student's code
+            return function(self, *arguments)
+        return super().perform(function, arguments)
 
     def _copy_files(self) -> None:
         entries = folder_entries(self.notebook_folder, empty_folders=True, skip=_COLAB_FOLDERS)
