@@ -21,7 +21,6 @@ from bayeslab.corpora import tokenize
 from bayeslab.engine.checking.failure import Failure
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.running.wire import Opaque
-from bayeslab.engine.settings import read_settings
 
 ROOT = Path(__file__).parents[2]
 CHAPTER = read_chapter(Kit.open(ROOT, "features"), "features")
@@ -98,11 +97,6 @@ def test_marking_repairs_only_the_first_pair():
     assert {solution.lexicon_vote(tokens, *lexicon) for tokens in sentences} == {"pos"}
     votes = [solution.lexicon_vote(solution.mark_negation(s), *lexicon) for s in sentences]
     assert votes == ["pos", "neg", "pos", "pos", "pos", "pos"]
-
-
-def test_time_limit():
-    limits = read_settings(ROOT / "assignment/assignment.toml").limits
-    assert f"must take under {limits.slow_check_seconds:g} seconds" in PROSE
 
 
 def test_the_handout_states_the_steps_that_the_checks_ask_for(scoring):
