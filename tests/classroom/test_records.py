@@ -164,6 +164,14 @@ def test_a_bonus_for_one_partner_comes_on_top_of_the_pairs_penalty(course):
     assert course.scores() == {"ana": "80/106", "bo": "85/106", "cy": "80/106"}
 
 
+@pytest.mark.parametrize("name", ["dev-dahl.py", "Dev Dahl (1).py", "DevDahl.py"])
+def test_added_work_is_matched_as_a_download_is_and_a_stranger_is_listed(course, name):
+    course.hand_in({DEV: work(merge_pair=0)})
+    write(course.out / "added", {name: work(), "Ada hw1.py": work()})
+    assert "rename them in added/: Ada hw1\n" in course.grade(GRADEBOOK)
+    assert course.entered() == {"Dahl, Dev": "18.87"}
+
+
 def test_added_work_replaces_canvass_zero_for_missing_work(course):
     course.hand_in({ADA: work()})
     write(course.out / "added", {"Dev Dahl.py": work()})

@@ -186,13 +186,8 @@ def _marked(node: ast.FunctionDef, lines: list[str], start: int, end: int) -> li
         elif begun is None:
             statements = (inner for inner in ast.walk(node) if isinstance(inner, ast.stmt))
             spans = (range(inner.lineno - 1, inner.end_lineno or 0) for inner in statements)
-            gaps.append(
-                min(
-                    (span for span in spans if number in span),
-                    key=len,
-                    default=range(number, number + 1),
-                )
-            )
+            around = (span for span in spans if number in span)
+            gaps.append(min(around, key=len, default=range(number, number + 1)))
     if begun is not None:
         raise UsageError(
             f"line {begun + 1}: this BEGIN SOLUTION has no END SOLUTION in its function"

@@ -119,12 +119,22 @@ def _identify(student: Student, book: Gradebook, person: Person) -> None:
     student.former_keys.append(hand_in_for(book, person).key)  # theirs until they handed in
 
 
-def add_work(students: list[Student], works: dict[str, Work], added: list[Work]) -> None:
-    """Put the entries of added/ in `works`, each in place of what its student had there."""
+def add_work(
+    students: list[Student], works: dict[str, Work], added: list[Work], book: Gradebook | None
+) -> list[str]:
+    """Put the entries of added/ in `works`, each in place of what its student had there.
+
+    Returns the names of those that are nobody's so far, and so count as new students.
+    """
     directory, keys = Directory(students), Counter(s.key.casefold() for s in students)
+    people, new = match(book, added).people if book else {}, []
     for work in added:
         where = f"added/{work.name}"
-        if not (student := directory.find(work.name, where)):
+        student = directory.find(work.name, where)
+        if not student and book and work.key in people:  # a file's spelling, as in dev-dahl (1)
+            student = directory.find(hand_in_for(book, people[work.key][0]).key, where)
+        if not student:
+            new.append(work.name)
             work.key = numbered(work.key, keys)
             students.append(student := Student.of(work.without_files(), "download"))
         if student.source == "added":
@@ -145,6 +155,7 @@ def add_work(students: list[Student], works: dict[str, Work], added: list[Work])
         works[student.key] = dataclasses.replace(
             work, name=known.name, ids=known.ids, student=known.student, key=known.key
         )
+    return new
 
 
 def link_earlier(students: list[Student], earlier: list[HandIn]) -> None:

@@ -17,9 +17,7 @@ _PROSE_ITEM = re.compile(
 @dataclass
 class Rubric:
     items: dict[str, RubricItem]
-    guidance: list[str] = field(
-        default_factory=list
-    )  # the lines of a prose rubric that are no item
+    guidance: list[str] = field(default_factory=list)  # the lines of prose that are no item
     disputed: dict[str, list[Decision]] = field(default_factory=dict)  # markers differ on these
     outdated: list[Decision] = field(default_factory=list)  # the kit has changed the item since
 

@@ -142,13 +142,11 @@ def _enrol(
     kit: Kit, request: Request, folder: GradedFolder, book: Gradebook | None
 ) -> tuple[LastRun, dict[str, Work]]:
     known_ids = {person.own_id for person in book.people} if book else set()
-    download, added = (
-        read_download(request.export, folder.path, known_ids),
-        read_added(folder.added),
-    )
+    download = read_download(request.export, folder.path, known_ids)
+    added = read_added(folder.added)
     students = roster.enrol(download.works, book)
     works = {work.key: work for work in download.works}
-    roster.add_work(students, works, added.works)
+    new = roster.add_work(students, works, added.works, book)
     require_comparable([student.hand_in for student in students], kit.settings)
     earlier = {
         key: folder.store.load(key) for key in folder.store.stored_keys() if key not in works
@@ -172,14 +170,12 @@ def _enrol(
         "Files that belong to no student": download.unassigned
         + [f"added/{name}" for name in added.unassigned],
         "Graded from added/": [student.name for student in students if student.source == "added"],
+        "Taken for new students; if they are not, rename them in added/": new,
         "Graded before, not in this download (kept in absent/)": absent,
     }
     run = LastRun(homework=Homework.of(kit), students=students, lists=lists)
-    run.column, run.download_title, run.overwrite = (
-        request.column,
-        download.title,
-        request.overwrite,
-    )
+    run.column, run.overwrite = request.column, request.overwrite
+    run.download_title = download.title
     return run, works
 
 

@@ -76,11 +76,8 @@ def set_marker() -> Response:
     if not (name := " ".join(_field("name").split())[:60]):
         raise UsageError("Give your name: each decision records who made it.")
     response = _said(f"Marking as {name}.")
-    for cookie, value in {
-        MARKER: quote(name),
-        SHARE: _field("share"),
-        HIDE: _field("hide"),
-    }.items():
+    cookies = {MARKER: quote(name), SHARE: _field("share"), HIDE: _field("hide")}
+    for cookie, value in cookies.items():
         response.set_cookie(cookie, value, max_age=_YEAR, httponly=True, samesite="Lax")
     return response
 

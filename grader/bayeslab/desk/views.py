@@ -165,11 +165,7 @@ def group(visit: Visit, name: str) -> str:
     members = [
         Member(
             graded.standing(key),
-            [
-                decision
-                for decision in graded.decisions_for(key)
-                if decision.question == behaviour.task
-            ],
+            [d for d in graded.decisions_for(key) if d.question == behaviour.task],
             excerpt(graded, key, behaviour.task) if number < _MAX_EXCERPTS else {},
         )
         for number, key in enumerate(found[behaviour])
