@@ -11,7 +11,8 @@ from bayeslab.authoring.python_names import parse
 from bayeslab.authoring.stubs import answer_lines, telling_lines
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit, is_release
-from bayeslab.engine.reading.files import MAX_FILES, MAX_MEGABYTES, is_clutter, read_path
+from bayeslab.engine.reading.entries import is_clutter
+from bayeslab.engine.reading.files import MAX_FILES, MAX_MEGABYTES, read_path
 from bayeslab.engine.text import decode
 from bayeslab.fairness.catalogue import read_catalogue
 

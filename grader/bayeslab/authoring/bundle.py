@@ -8,7 +8,7 @@ import jinja2
 
 from bayeslab.authoring.chapter_text import course_line
 from bayeslab.engine.kit import Kit
-from bayeslab.engine.reading.files import is_clutter
+from bayeslab.engine.reading.entries import is_clutter
 from bayeslab.own_files import OwnFiles
 
 Files = dict[str, bytes]  # by relative POSIX path

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bayeslab.engine.errors import UsageError
-from bayeslab.engine.reading.files import is_clutter, require_readable
+from bayeslab.engine.reading.entries import is_clutter
+from bayeslab.engine.reading.files import require_readable
 from bayeslab.engine.text import decode
 from bayeslab.tables import Row, Table, read_table, simplified
 

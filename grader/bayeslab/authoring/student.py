@@ -17,7 +17,7 @@ from bayeslab.corpora import OWN_CORPUS, file_of
 from bayeslab.engine.checking.answer_key import RELEASED_FILE
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import PACKAGE, Kit
-from bayeslab.engine.reading.files import KIT_FOLDERS, KIT_MARKER, is_clutter
+from bayeslab.engine.reading.entries import KIT_FOLDERS, KIT_MARKER, is_clutter
 from bayeslab.sandbox.workers import Workers
 
 OWN_CREDIT = "own.toml"  # beside an own corpus: its name and credit

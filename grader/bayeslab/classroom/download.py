@@ -17,14 +17,14 @@ from bayeslab.classroom.lms.work import HandIn as HandIn
 from bayeslab.classroom.lms.work import Label
 from bayeslab.classroom.lms.work import Work as Work
 from bayeslab.engine.errors import UsageError
-from bayeslab.engine.reading.files import (
+from bayeslab.engine.reading.entries import (
     Entry,
     folder_entries,
     is_clutter,
     member_name,
-    require_readable,
     zip_entries,
 )
+from bayeslab.engine.reading.files import require_readable
 from bayeslab.engine.storage import file_name, numbered
 from bayeslab.engine.text import printable
 

@@ -19,7 +19,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from bayeslab.engine.errors import UsageError
-from bayeslab.engine.reading.files import folder_entries
+from bayeslab.engine.reading.entries import folder_entries
 from bayeslab.engine.storage import file_name, write_atomically
 from bayeslab.engine.text import inert
 from bayeslab.tables import Table, read_table, simplified

@@ -20,7 +20,8 @@ from bayeslab.engine.errors import GraderError, UsageError
 from bayeslab.engine.feedback.progress import Progress
 from bayeslab.engine.grade import grade
 from bayeslab.engine.kit import Kit
-from bayeslab.engine.reading.files import MAX_FILES, MAX_MEGABYTES, Submission, folder_entries
+from bayeslab.engine.reading.entries import folder_entries
+from bayeslab.engine.reading.files import MAX_FILES, MAX_MEGABYTES, Submission
 from bayeslab.engine.result import Check
 from bayeslab.engine.running.console import Console
 from bayeslab.engine.running.loader import Namespace

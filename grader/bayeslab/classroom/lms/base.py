@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bayeslab.classroom.lms.roster import Candidates, Person, Roster
 from bayeslab.classroom.lms.work import Download, HandIn, Label
 from bayeslab.engine.errors import UsageError
-from bayeslab.engine.reading.files import Entry
+from bayeslab.engine.reading.entries import Entry
 from bayeslab.tables import Row, Table, number, simplified
 
 ID_HEADINGS = ("id", "username", "studentid", "idnumber", "sid", "email", "emailaddress")

@@ -4,7 +4,8 @@ from dataclasses import KW_ONLY, dataclass, field, fields
 from datetime import datetime
 from typing import NamedTuple
 
-from bayeslab.engine.reading.files import Entry, Submission, read_entries
+from bayeslab.engine.reading.entries import Entry
+from bayeslab.engine.reading.files import Submission, read_entries
 from bayeslab.engine.text import decode
 
 PLAIN_FOLDER = "folder"

@@ -4,13 +4,8 @@ import re
 from pathlib import Path, PurePosixPath
 
 from bayeslab.engine.reading.cells import Unreadable, read_cells
-from bayeslab.engine.reading.files import (
-    Entry,
-    Submission,
-    disk_entry,
-    folder_entries,
-    read_entries,
-)
+from bayeslab.engine.reading.entries import Entry, disk_entry, folder_entries
+from bayeslab.engine.reading.files import Submission, read_entries
 from bayeslab.engine.reading.starter import Starter
 
 _CODE = (".py", ".ipynb")

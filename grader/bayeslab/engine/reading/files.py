@@ -3,57 +3,40 @@
 import io
 import os
 import re
-import stat
 import tarfile
 import zipfile
-from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
-from typing import IO, NamedTuple
 
 from msgspec import Struct
 
 from bayeslab.engine.errors import UsageError
+from bayeslab.engine.reading.entries import (
+    MAX_FOLDER_DEPTH,
+    MAX_LISTED_FILES,
+    Entry,
+    UnsafeArchive,
+    disk_entry,
+    folder_entries,
+    tar_entries,
+    zip_entries,
+)
 from bayeslab.engine.text import printable
 
 MAX_MEGABYTES = 200  # of the files that are kept. Code is kept first
 MAX_FILES = 2000
-MAX_ARCHIVE_MEGABYTES = 1000  # of all archives together, packed; twice that when unpacked
+MAX_ARCHIVE_MEGABYTES = 1000  # of all archives together, packed
 MAX_ARCHIVE_DEPTH = 3
-MAX_FOLDER_DEPTH = 50
-MAX_LISTED_FILES = 200_000
-KIT_FOLDERS = ("bayeslab", "checks", "datasets")  # in a student release, each with the marker
-KIT_MARKER = "NOT-YOUR-WORK.txt"
 ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.(gz|bz2|xz))$", re.I)
 
 _CODE = re.compile(r"\.(py|ipynb)(\.\w+)?$", re.I)
-_CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages"}
-_ENVIRONMENT_MARKER = re.compile(r"(|.*/)(pyvenv\.cfg$|conda-meta($|/))")
-_ENVIRONMENT_PARTS = (
-    "bin conda-meta etc include Include lib Lib lib64 Library pyvenv.cfg Scripts share"
-)
-_UTF8_NAME = 0x800
 
 
 class Submission(Struct):
     name: str
     files: dict[str, bytes]  # by relative POSIX path. That of an empty folder ends in a slash
     problems: list[str] = []  # what was refused or left out, and why
-
-
-class Entry(NamedTuple):
-    """A file that has not been read yet."""
-
-    path: str
-    size: int
-    open: Callable[[], IO[bytes]]
-    regular: bool = True
-
-
-class _Refused(Exception):
-    pass
 
 
 def require_readable(path: Path) -> None:
@@ -78,7 +61,7 @@ def read_entries(name: str, entries: Iterable[Entry]) -> Submission:
     listing = _Listing()
     try:
         listing.add(list(entries), depth=0)
-    except _Refused as error:
+    except UnsafeArchive as error:
         return Submission(name, {}, [printable(f"The submission was refused: {error}.")])
     files = {}
     for entry in listing.within_limits():
@@ -94,83 +77,6 @@ def read_entries(name: str, entries: Iterable[Entry]) -> Submission:
     return Submission(name, files, [printable(problem) for problem in listing.problems[:10]])
 
 
-def disk_entry(path: Path, name: str) -> Entry:
-    status = path.lstat()
-    return Entry(name, status.st_size, partial(io.FileIO, path), stat.S_ISREG(status.st_mode))
-
-
-def folder_entries(
-    folder: Path, *, empty_folders: bool = False, skip: Collection[str] = ()
-) -> Iterator[Entry]:
-    """`skip` names folders, such as "drive/", that are not even listed."""
-    pending = [(folder, "")]
-    while pending:
-        folder, prefix = pending.pop()
-        with os.scandir(folder) as listing:
-            children = {prefix + child.name: child for child in listing}
-        if prefix.count("/") > MAX_FOLDER_DEPTH or (empty_folders and prefix and not children):
-            yield Entry(prefix, 0, io.BytesIO)
-            continue
-        for path in _work_among(sorted(children)):
-            if children[path].is_dir(follow_symlinks=False):
-                if f"{path}/" not in skip:
-                    pending.append((Path(children[path].path), f"{path}/"))
-            else:
-                yield disk_entry(Path(children[path].path), path)
-
-
-def member_name(info: zipfile.ZipInfo) -> str:
-    """macOS writes names in UTF-8 without saying so, and zipfile then reads them as CP437."""
-    name = info.filename
-    if not info.flag_bits & _UTF8_NAME:
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
-    return name.replace("\\", "/")
-
-
-def zip_entries(archive: zipfile.ZipFile, *, empty_folders: bool = False) -> Iterator[Entry]:
-    members = {member_name(info): info for info in archive.infolist()}
-    for name in _work_among(members):
-        info = members[name]
-        if empty_folders or not name.endswith("/"):
-            regular = not stat.S_ISLNK(info.external_attr >> 16)
-            yield Entry(name, info.file_size, partial(archive.open, info), regular)
-
-
-def tar_entries(archive: tarfile.TarFile) -> Iterator[Entry]:
-    members: dict[str, tarfile.TarInfo] = {}
-    for info in archive:  # to list a packed tar is to unpack it, so the limits hold here already
-        if info.offset_data + info.size > 2 * MAX_ARCHIVE_MEGABYTES * 2**20:
-            raise _Refused(f"it unpacks to more than the limit of {2 * MAX_ARCHIVE_MEGABYTES} MB")
-        if len(members) == MAX_LISTED_FILES:
-            raise _Refused(f"it holds more than the limit of {MAX_LISTED_FILES:,} files")
-        members[info.name.removeprefix("./") + "/" * info.isdir()] = info
-    for name in _work_among(members):
-        info = members[name]
-        opener = partial(archive.extractfile, info) if info.isfile() else io.BytesIO
-        yield Entry(name, info.size, opener, info.isfile() or info.isdir())  # type: ignore[arg-type]
-
-
-def is_clutter(path: str) -> bool:
-    """Checkpoints, caches and the like, which editors and operating systems leave behind."""
-    # Not after a dot and a space: an LMS writes a missing first name that way.
-    return any(re.match(r"\.[^. ]", part) or part in _CLUTTER for part in path.split("/"))
-
-
-def _work_among(paths: Collection[str]) -> Iterator[str]:
-    """Without clutter, the release's own folders and the insides of a Python environment."""
-    foreign = set()
-    for path in paths:
-        # Only its parts, since `python -m venv .` turns the student's own folder into one.
-        if environment := _ENVIRONMENT_MARKER.match(path):
-            foreign |= {f"{environment[1]}{part}/" for part in _ENVIRONMENT_PARTS.split()}
-        folder, _, name = path.rpartition("/")
-        if name == KIT_MARKER and folder.rpartition("/")[2] in KIT_FOLDERS:
-            foreign.add(f"{folder}/")
-    prefixes = tuple(foreign)
-    return (path for path in paths if not (is_clutter(path) or f"{path}/".startswith(prefixes)))
-
-
 @dataclass
 class _Listing:
     """The files of a submission, with the contents of each archive in the archive's place."""
@@ -183,10 +89,10 @@ class _Listing:
 
     def add(self, entries: list[Entry], depth: int, prefix: str = "") -> None:
         if len(self.entries) + len(entries) > MAX_LISTED_FILES:
-            raise _Refused(f"it holds more than the limit of {MAX_LISTED_FILES:,} files")
+            raise UnsafeArchive(f"it holds more than the limit of {MAX_LISTED_FILES:,} files")
         for entry in entries:
             if PureWindowsPath(entry.path).root or ".." in entry.path.split("/"):
-                raise _Refused(f"the path {entry.path} leads out of its folder")
+                raise UnsafeArchive(f"the path {entry.path} leads out of its folder")
             path = prefix + PurePosixPath(entry.path).as_posix() + "/" * entry.path.endswith("/")
             if not entry.regular:
                 self.problems.append(
@@ -204,7 +110,7 @@ class _Listing:
 
     def _unpack(self, entry: Entry, depth: int, prefix: str) -> None:
         if depth > MAX_ARCHIVE_DEPTH:
-            raise _Refused(f"its archives are nested more than {MAX_ARCHIVE_DEPTH} deep")
+            raise UnsafeArchive(f"its archives are nested more than {MAX_ARCHIVE_DEPTH} deep")
         self.archives += 1
         self.archive_bytes += entry.size
         if self.archive_bytes > MAX_ARCHIVE_MEGABYTES * 2**20 or self.archives > 50:
@@ -224,7 +130,7 @@ class _Listing:
             else:
                 packed.seek(0)
                 members = list(tar_entries(tarfile.open(fileobj=packed)))  # noqa: SIM115
-        except _Refused:
+        except UnsafeArchive:
             raise
         except Exception as error:  # each compression method has errors of its own
             problem = (
