@@ -1,5 +1,6 @@
 """Code that runs in the student's own process: it is timed fairly, and it can be stopped."""
 
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -81,6 +82,14 @@ def test_a_runaway_ends_outside_the_main_thread():
     assert ended
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+def test_a_runaway_process_ends():
+    start = "import multiprocessing as m; m.get_context('fork').Process(target=inner).start()"
+    with pytest.raises(Stopped):
+        call(f"{start}; inner()")
+    assert not multiprocessing.active_children()
+
+
 def test_a_statement_that_hangs_is_the_only_one_lost():
     value, account = call("return AFTER", "inner()\nAFTER = 7")
     assert value == 7 and list(account.stopped) == ["hw.py, line 17"]
@@ -93,6 +102,7 @@ def test_a_stopped_function_can_tidy_up(tmp_path):
     assert (tmp_path / "tidied").exists()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs sched_setaffinity")
 def test_waiting_for_a_core_is_not_counted():
     """The code gets a ninth of a core, so it runs for several times its limit."""
     cores = os.sched_getaffinity(0)

@@ -5,6 +5,7 @@ variables are at hand. A second thread keeps the clock, and interrupts this one 
 """
 
 import ctypes
+import multiprocessing
 import signal
 import sys
 import threading
@@ -52,6 +53,7 @@ class Watchdog:
         self._deadline = deadline
         self._thread = threading.current_thread()
         self._older_threads = set(threading.enumerate())
+        self._older_processes = set(multiprocessing.active_children())
         self._is_running = False
         self._halted_at = 0.0
         self._lock = threading.Lock()  # so that no signal is sent once its handler has gone
@@ -83,8 +85,11 @@ class Watchdog:
         self._halt()
 
     def close(self) -> None:
-        """End the threads that student code has started, too."""
+        """End the threads and processes that student code has started, too."""
         self._closed.set()
+        for process in set(multiprocessing.active_children()) - self._older_processes:
+            process.kill()
+            process.join()
         for _ in range(20):  # one that is still asleep after that ends when it wakes
             if not self._halt_other_threads():
                 break
