@@ -101,7 +101,7 @@ def logistic_gradient(
 def logistic_train(
     features: Matrix, labels: Labels, l2: float, rate: float, steps: int
 ) -> tuple[Vector, float]:
-    """Climb the mean log-likelihood less (l2 / 2) * ||w||^2, and return (weights, bias).
+    """Climb the mean log-likelihood minus (l2 / 2) * ||w||^2, and return (weights, bias).
 
     Start with all weights and the bias at 0. Take exactly `steps` steps, which can be none.
     Each step works out the gradient of that objective once, on all documents, and then moves

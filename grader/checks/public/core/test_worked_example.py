@@ -10,7 +10,7 @@ EXAMPLE = FIVE_DOCUMENTS, FIVE_LABELS
 
 
 def likelihoods(student, *words):
-    """Each P(word|c), as the score of the word alone less the score of no words."""
+    """Each P(word|c), as the score of the word alone minus the score of no words."""
     empty, *rows = fitted(student, *EXAMPLE).log_scores([[], *([word] for word in words)])
     pairs = zip(words, rows, strict=True)
     return {word: {label: exp(row[label] - empty[label]) for label in row} for word, row in pairs}

@@ -8,7 +8,7 @@ def agrees(student, *args, **expected):
 
 
 def test_one_document(student):
-    """The bias's slope is the label less the probability, and a weight's is that times x."""
+    """The bias's slope is the label minus the probability, and a weight's is that times x."""
     agrees(student, vector(0), 0.0, matrix([4]), labels(1), expected=([2.0], 0.5))
     agrees(student, vector(log(3)), 0.0, matrix([1]), labels(0), expected=([-0.75], -0.75))
     agrees(student, vector(0), log(3), matrix([2]), labels(1), expected=([0.5], 0.25))
