@@ -49,4 +49,4 @@ uv pip install -q "${windows[@]}" -c "$root/constraints.txt" --target py/Lib/sit
 # Later versions need a DLL that Wine 8 lacks.
 uv pip install -q "${windows[@]}" --target py/Lib/site-packages "rpds-py<0.19"
 cd "$root"
-wine python -m pytest -p no:cacheprovider tests/student "$@" 2>&1 </dev/null | cat
+wine python -m pytest -p no:cacheprovider -o addopts=--import-mode=importlib tests/student "$@" 2>&1 </dev/null | cat
