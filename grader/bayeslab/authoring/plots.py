@@ -35,8 +35,9 @@ def plots(kit: Kit, part: str) -> Plots:
     path = kit.root / "starter" / stored_name(part)
     if not (path.exists() and (text := path.read_text("utf-8")).startswith(key)):
         text = f"{key}\n{_drawn(kit, part, code)}\n"
-        with suppress(OSError):  # an installed kit may be read-only
-            write_atomically(path, text.encode())
+        if "data:" in text:  # with no plot at all, matplotlib may be missing: try again next time
+            with suppress(OSError):  # an installed kit may be read-only
+                write_atomically(path, text.encode())
     stored: Plots = json.loads(text.partition("\n")[2])
     return stored
 
