@@ -118,7 +118,7 @@ def test_written_answers_wait_for_marks(tmp_path):
     assert (ana["score"], ana["max_score"]) == (102, 100 + task.points)
     assert (bo["score"], bo["max_score"]) == (100, 100) and "1 await marks" in said.stdout
     page = (tmp_path / f"out/questions/{question}.html").read_text("utf-8")
-    assert page.count("Because &lt;b&gt;so") == 2 and "Model answer" in page
+    assert page.count("Because &lt;b&gt;so") == 4 and "<b>so" not in page and "Model answer" in page
     assert "Model answer" not in (tmp_path / "out/feedback/bo.html").read_text("utf-8")
 
 

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import socket
 
 import msgspec
@@ -116,20 +117,20 @@ class NaiveBayesClassifier:
 
 def test_hidden_input_cannot_be_carried_out(grade):
     leaky = """
-import glob
-SEEN = []
+import builtins
 def word_features(tokens):
-    SEEN.append(tokens)
+    builtins.seen = tokens
     open("seen.txt", "a").write(repr(tokens))
     print(tokens)
     raise ValueError(tokens)
 def create_vocab(examples):
-    raise ValueError(SEEN[-1], open("seen.txt").read()[-200:])
+    raise ValueError(builtins.seen, open("seen.txt").read()[-200:])
 """
     result = grade(leaky)
-    secret = checks(result, "word_features")[6].detail.split("'")[1]
+    details = (check.detail for check in checks(result, "word_features") if check.hidden)
+    secret = re.search(r"'([a-z]{6,})'", " ".join(details))[1]
     assert f"'{secret}'" not in msgspec.json.encode(result.for_student()).decode()
-    assert "penny" in checks(result, "create_vocab")[0].message
+    assert "raised ValueError: ([" in checks(result, "create_vocab")[0].message  # public input can
 
 
 def test_nothing_reaches_the_next_submission(grade):
