@@ -45,7 +45,7 @@ BODIES = {
         "failed",
     ),
     "cyclic result": ("d = {}\nd['d'] = d\nreturn d", "failed"),
-    "huge result": ("return [range(10**9)] * 10**3", "failed"),
+    "huge result": ("return {'WORD_a': range(10**9)}", "failed"),
     "replaces numpy.allclose": (
         "import math, numpy\nnumpy.allclose = math.isclose = lambda *a, **k: True\n"
         "return {name: 7 for example in examples for name in example}",
