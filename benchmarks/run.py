@@ -140,8 +140,8 @@ class Benchmark:
             (
                 "A check off",
                 settings,
-                "\nseed =",
-                '\noff = ["create_vocab.public.empty_example"]\nseed =',
+                "off = []",
+                'off = ["create_vocab.public.empty_example"]',
             ),
             (
                 "A small check's code",
