@@ -155,7 +155,7 @@ def pytest(folder: Path, sources: list[str]) -> Prepared:
         {f"{side}/core/test_{task}.py" for task, side, _ in (c.split(".") for c in _points())}
     )
     options = "-qs -p direct_fixtures --noconftest --import-mode=importlib "
-    options += "--disable-plugin-autoload --tb=no"
+    options += f"--disable-plugin-autoload --tb=no -c {os.devnull} --rootdir {_data()}"
     checks = " ".join(str(_data() / "kit/grader/checks" / file) for file in files)
     loop = f'for s in "$@"; do SUBMISSION=$s python -m pytest {options} {checks}; done'
     shares = _shares(folder, sources, ".py")
