@@ -66,8 +66,6 @@ def _variants(checker: Checker, part: str) -> list[tuple[Wrong, int, bytes]]:
 
 
 def _symptoms(checker: Checker, source: bytes, checks: list[CheckFunction]) -> list[Any]:
-    if not checks:
-        return []
     with ExitStack() as stack:
         start = cache(
             lambda: stack.enter_context(closing(checker.own_code(checks[0].part, source)))

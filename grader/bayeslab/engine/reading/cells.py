@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from bayeslab.engine.reading.magics import RUN_THEIR_BODY
 from bayeslab.engine.text import decode
 
 MAX_CODE_MEGABYTES = 4
+CODE_SUFFIXES = (".py", ".ipynb")
 
 _CODING_LINE = re.compile(rb"(?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
 _WRITEFILE = re.compile(r"\s*%%(?:writefile|file) +(-a +|--append +)?['\"]?(\w[\w./-]*)\S* *\n")
@@ -87,7 +89,7 @@ def before_colab_export(source: str) -> str:
         return source
 
     def restored(cell: re.Match[str]) -> str:
-        if cell[2] in ("time", "capture", "prun"):
+        if cell[2] in RUN_THEIR_BODY:
             return "\n\n" + _uncommented(cell[3])
         return "\n" * cell[0].count("\n")
 

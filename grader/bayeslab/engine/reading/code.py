@@ -11,7 +11,14 @@ from difflib import get_close_matches
 from pathlib import PurePosixPath
 
 from bayeslab.engine.reading import choice
-from bayeslab.engine.reading.cells import Cell, Unreadable, is_notebook, read_cells, written_files
+from bayeslab.engine.reading.cells import (
+    CODE_SUFFIXES,
+    Cell,
+    Unreadable,
+    is_notebook,
+    read_cells,
+    written_files,
+)
 from bayeslab.engine.reading.files import Submission
 from bayeslab.engine.reading.modules import Module, Statement, parse_module
 from bayeslab.engine.reading.progress import progress
@@ -20,7 +27,6 @@ from bayeslab.engine.reading.syntax import CONFLICT
 
 MAX_CODE_FILES = 200
 MAX_READING_SECONDS = 10  # real work takes a few hundredths
-_CODE = (".py", ".ipynb")
 _MAYBE_CODE = ("", ".txt", ".json", ".pyw")
 _PYTHON_2 = re.compile(
     r"^\s*(print +[^\s(=]|except +\w+ *, *\w+ *:)|\.(iteritems|has_key)\(|\bxrange\(", re.M
@@ -71,7 +77,7 @@ def _add_files(code: Code, files: dict[str, bytes]) -> None:
     defines = re.compile(rf"(def|class) +({'|'.join(code.starter.names)})\b".encode())
     telling = {path for path, data in files.items() if _may_define(path, data, defines)}
     paths = sorted(
-        (path for path in files if path in telling or path.lower().endswith(_CODE)),
+        (path for path in files if path in telling or path.lower().endswith(CODE_SUFFIXES)),
         key=lambda path: (path not in telling, path.count("/")),
     )
     if len(paths) > MAX_CODE_FILES:
@@ -89,7 +95,7 @@ def _add_files(code: Code, files: dict[str, bytes]) -> None:
 
 def _may_define(path: str, data: bytes, defines: re.Pattern[bytes]) -> bool:
     """Browsers and editors save "hw.ipynb.json" and "hw.py.txt"."""
-    is_text = PurePosixPath(path).suffix.lower() in _CODE + _MAYBE_CODE
+    is_text = PurePosixPath(path).suffix.lower() in CODE_SUFFIXES + _MAYBE_CODE
     return is_text and bool(defines.search(data.replace(b"\0", b"")))
 
 

@@ -3,12 +3,10 @@
 import re
 from pathlib import Path, PurePosixPath
 
-from bayeslab.engine.reading.cells import Unreadable, read_cells
+from bayeslab.engine.reading.cells import CODE_SUFFIXES, Unreadable, read_cells
 from bayeslab.engine.reading.entries import Entry, disk_entry, folder_entries
 from bayeslab.engine.reading.files import Submission, read_entries
 from bayeslab.engine.reading.starter import Starter
-
-_CODE = (".py", ".ipynb")
 
 
 def with_companions(files: list[Path], starter: Starter) -> Submission:
@@ -29,7 +27,7 @@ def with_companions(files: list[Path], starter: Starter) -> Submission:
 
 
 def _own_lines(entry: Entry, starter: Starter) -> str:
-    if not entry.path.endswith(_CODE) or not entry.regular:
+    if not entry.path.endswith(CODE_SUFFIXES) or not entry.regular:
         return ""
     try:
         with entry.open() as file:
@@ -42,7 +40,7 @@ def _own_lines(entry: Entry, starter: Starter) -> str:
 
 def _is_named(path: str, text: str) -> bool:
     top = PurePosixPath(PurePosixPath(path).parts[0])  # the file, or the folder that it is in
-    if path.endswith(_CODE):
+    if path.endswith(CODE_SUFFIXES):
         imports = rf"(?m)(?:^\s*(?:import|from)|%run|import_module).*\b{re.escape(top.stem)}\b"
         return bool(re.search(imports, text))
     return bool(re.search(rf"""["'/]{re.escape(top.name)}["'/\\]""", text))

@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 
 from bayeslab.engine.running.protocol import SHELL
 
-_RUN_THEIR_BODY = ("time", "capture", "prun")
+RUN_THEIR_BODY = ("time", "capture", "prun")
 _RUN_ARGUMENTS = re.compile(r"""((?:-\S+ +)*)(?:["']([^"']+)|(\S+))""")  # options, then a file
 _PYLAB = (
     "import numpy, numpy as np; from numpy import *; "
@@ -40,7 +40,7 @@ class Inliner(ast.NodeTransformer):
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST | list[ast.stmt]:
         method, magic, text = _magic(node.value)
-        if magic in _RUN_THEIR_BODY:
+        if magic in RUN_THEIR_BODY:
             lines_above = node.lineno - 1 if method == "run_line_magic" else node.lineno
             return self.parse(text, lines_above) or ast.copy_location(ast.Pass(), node)
         if magic == "pylab":
@@ -55,7 +55,7 @@ class Inliner(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         method, magic, text = _magic(node)
-        if magic in _RUN_THEIR_BODY:  # x = %time f()
+        if magic in RUN_THEIR_BODY:  # x = %time f()
             match self.parse(text, node.lineno - 1):
                 case [ast.Expr(value)]:
                     return value
