@@ -10,12 +10,14 @@ import pytest
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import Submission
 from bayeslab.sandbox.workers import Workers
-from support import CONFINED, CREATE_VOCAB, WORD_FEATURES, edit
+from support import CONFINED, CREATE_VOCAB, WORD_FEATURES, edit, notebook
 
 RIGHT = f"from collections import defaultdict\n{WORD_FEATURES}\n{CREATE_VOCAB}\n"
 CLASS = {
     "right": RIGHT,
     "slip": RIGHT.replace("] += 1", "] = 1"),
+    "later slip": RIGHT.replace("= len(vocab)", "= len(vocab) + 1"),
+    "no slip": RIGHT.replace("return vocab", "return dict(zip(sorted(vocab)[:2], range(9)))"),
     "keeps state": "vocab = {}\n" + RIGHT.replace("    vocab = {}\n", ""),
     "keeps state, and is loaded once": "vocab = dict(zip('', ''))\n"
     + RIGHT.replace("    vocab = {}\n", ""),
@@ -84,7 +86,8 @@ def test_any_edits_and_reruns_give_the_bytes_of_a_fresh_run(root, tmp_path):
 
 def test_what_has_not_changed_is_not_run(root, tmp_path):
     """Every run of student code leaves an entry, so a memory that is unchanged shows none."""
-    memory, students = tmp_path / "memory", {name: CLASS[name] for name in ("right", "slip")}
+    memory = tmp_path / "memory"
+    students = {name: CLASS[name] for name in ("right", "slip", "later slip", "no slip")}
     first = graded(root, memory, students)
     before = remembered(memory)
     for name in ("points", "wording", "a check off"):
@@ -95,6 +98,26 @@ def test_what_has_not_changed_is_not_run(root, tmp_path):
     add_check(root)
     graded(root, memory, students)
     assert remembered(memory) != before
+
+
+def test_a_search_is_made_again_without_the_check_that_rejected_its_edits(root, tmp_path):
+    """With its slip mended, this code still fails on a vocabulary of more than 9,999."""
+    capped = CLASS["later slip"].replace("return vocab", "return dict([*vocab.items()][:9999])")
+    memory, students = tmp_path / "memory", {"capped": capped}
+    assert b"Look at" not in graded(root, memory, students)[0]
+    turn_off(root, "create_vocab.hidden.large")
+    (again,) = graded(root, memory, students)
+    assert b"Look at" in again and [again] == graded(root, None, students)
+
+
+def test_notebooks_with_the_same_code_share_a_run_and_keep_their_own_names(root, tmp_path):
+    crashing = RIGHT.replace("return vocab", "return vocab[None]")
+    with Workers(Kit.open(root), sandbox=CONFINED, memory=tmp_path / "memory") as workers:
+        for name in ("ana", "ben"):
+            saved = notebook(crashing, metadata={"saved by": name}).encode()
+            result = msgspec.json.encode(workers.grade(Submission("", {f"{name}.ipynb": saved})))
+    assert len(remembered(tmp_path / "memory")) == 1
+    assert b"ben.ipynb, cell 1, line" in result and b"ana." not in result
 
 
 def test_a_damaged_memory_is_only_forgotten(root, tmp_path):

@@ -16,10 +16,11 @@ from bayeslab.engine.reading.files import Submission
 from bayeslab.engine.reading.readings import Reading
 from bayeslab.engine.reading.starter import Starter
 from bayeslab.engine.running import wire
+from bayeslab.engine.running.history import Account
 from bayeslab.engine.running.local import Local
 from bayeslab.engine.running.protocol import Call, Stopped, Target
 from bayeslab.engine.running.runtime import Runtime
-from bayeslab.engine.running.session import Account, History, Session
+from bayeslab.engine.running.session import Session
 from bayeslab.engine.settings import Limits
 
 STUBBORN = """
@@ -51,9 +52,9 @@ def call(body, top="", *, seconds=0.2):
     source = f"{IMPORTS}{STUBBORN}\n{top}\ndef f():\n    {body}\n"
     code = read_code(Submission("", {"hw.py": source.encode()}), Starter(["f"]))
     account = Account(Local, Limits(check_seconds=seconds, statement_seconds=seconds))
-    with closing(Session(Reading(code, is_whole=True).program, account, History())) as session:
+    with closing(Session(Reading(code, is_whole=True).program, account)) as session:
         reply = session.ask("f", Runtime.call, Call(Target("f"), [], {}))
-    return wire.decode(reply.value), account
+    return wire.decode(reply.value), session.history
 
 
 def running_frames():
@@ -91,8 +92,8 @@ def test_a_runaway_process_ends():
 
 
 def test_a_statement_that_hangs_is_the_only_one_lost():
-    value, account = call("return AFTER", "inner()\nAFTER = 7")
-    assert value == 7 and list(account.stopped) == ["hw.py, line 17"]
+    value, history = call("return AFTER", "inner()\nAFTER = 7")
+    assert value == 7 and list(history.stopped) == ["hw.py, line 17"]
 
 
 def test_a_stopped_function_can_tidy_up(tmp_path):

@@ -12,6 +12,7 @@ from bayeslab.engine.checking.suite import CheckFunction
 from bayeslab.engine.marking import Marker
 from bayeslab.engine.result import Result
 from bayeslab.engine.running.console import Console
+from bayeslab.engine.running.history import History
 
 _EVERY_CALL = range(10**9)
 
@@ -75,4 +76,4 @@ class DebuggingMarker(Marker):
         else:
             console.stops_at_errors = calls
             console.write("p NAME shows a value, u goes up to the caller, c goes on, q quits.\n")
-        self.code.run(check, self.checker.expected(check).values)
+        self.code.run(check, self.checker.expected(check).values, History())

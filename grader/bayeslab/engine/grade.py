@@ -12,13 +12,14 @@ from bayeslab.engine.checking.mistakes import behaves_like
 from bayeslab.engine.checking.suite import CheckFunction
 from bayeslab.engine.checking.written_answers import collect_answers
 from bayeslab.engine.errors import GraderError
+from bayeslab.engine.kit import Kit
 from bayeslab.engine.marking import Marker
 from bayeslab.engine.reading import remarks
 from bayeslab.engine.reading.code import Code, read_code
 from bayeslab.engine.reading.files import Submission
 from bayeslab.engine.reading.readings import Reading
 from bayeslab.engine.result import Result
-from bayeslab.engine.running.session import Account
+from bayeslab.engine.running.history import Account, History
 
 
 def grade(
@@ -29,10 +30,11 @@ def grade(
     memory: Memory | None = None,
 ) -> Result:
     """Grade some tasks, by default all. If the grader breaks, the result has no score."""
+    tasks, memory = tasks or list(checker.kit.tasks), memory or Memory()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about the student's escapes and comparisons
-            return _grade(submission, checker, tasks or list(checker.kit.tasks), marker, memory)
+            return _grade(submission, checker, tasks, marker, memory)
     except GraderError as error:
         return Result.not_graded(submission.name, checker.kit.max_score, str(error))
     finally:
@@ -44,32 +46,34 @@ def _grade(
     checker: Checker,
     tasks: list[str],
     marker: Callable[[CodeUnderTest], Marker],
-    memory: Memory | None,
+    memory: Memory,
 ) -> Result:
     kit, limits = checker.kit, checker.kit.settings.limits
     automatic = [task for task in tasks if not kit.tasks[task].rubric]
     account = Account(checker.launch, limits, limits.submission_seconds * len(kit.parts))
     code = read_code(submission, checker.starter())
+    memory.open(code)
 
     under_test = partial(CodeUnderTest, checker, account, memory=memory)
     counted, result = _best_reading(code, under_test, automatic, marker)
 
     lost_points = result.score != result.max_score
-    if (
-        lost_points
-        and not kit.released
-        and (problem := remarks.graders_shortcoming(counted.reading))
-    ):
+    # A missing package or a newer Python's syntax is the grader's fault, and so is no zero.
+    problem = lost_points and not kit.released and remarks.graders_shortcoming(counted.reading)
+    if problem:
         result = Result.not_graded(submission.name, kit.max_score, problem)
         result.notes.append(problem)
         return result
     with closing(counted):
         collect_answers(counted, [task for task in tasks if task not in automatic], result)
     notes.add_notes(counted, result, lost_points=lost_points)
-    names, graded = (n for task in automatic for n in kit.tasks[task].names), counted.reading.graded
-    homes = dict.fromkeys(graded[name].path for name in names if name in graded)
-    result.submission = submission.name or ", ".join(homes)
+    result.submission = submission.name or _graded_files(counted.reading, kit, automatic)
     return result
+
+
+def _graded_files(reading: Reading, kit: Kit, tasks: list[str]) -> str:
+    names = (name for task in tasks for name in kit.tasks[task].names if name in reading.graded)
+    return ", ".join(dict.fromkeys(reading.graded[name].path for name in names))
 
 
 def _best_reading(
@@ -103,7 +107,7 @@ def _goes_otherwise(other: CodeUnderTest, counted: CodeUnderTest) -> bool:
     for check in counted.checker.checks:
         if check.id in counted.attempts and counted.attempts[check.id].failures:
             first_failures.setdefault(check.task, check)
-    other.history.hung |= counted.history.hung  # nobody waits for the same loop twice
+    other.history.add(History(hung=counted.history.hung))  # no second wait for the same loop
     for check in first_failures.values():
         if not behaves_like([counted.attempt(check).symptoms()], [other.attempt(check)]):
             other.history.hung.clear()

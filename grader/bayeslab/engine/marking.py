@@ -69,15 +69,9 @@ class Marker:
             earlier.id for earlier in self.result.tasks if any(c.mistake for c in earlier.checks)
         ]
         same_code = [earlier for earlier in named if names & set(self.kit.tasks[earlier].names)]
-        return [helper for helper in self._used_by(task) if helper in self.failed] + same_code
+        return [helper for helper in self.used_by(task) if helper in self.failed] + same_code
 
-    def helpers(self, task: str) -> list[str]:
-        """The part's earlier tasks whose functions the solution or this student builds on."""
-        tasks = self.kit.settings.part[self.kit.part_of(task)].tasks
-        used = self._used_by(task)
-        return [other for other in tasks if other in used or other in tasks[task].builds_on]
-
-    def _used_by(self, task: str) -> list[str]:
+    def used_by(self, task: str) -> list[str]:
         """The part's earlier tasks whose functions this student's code for a task mentions."""
         tasks = self.kit.settings.part[self.kit.part_of(task)].tasks
         own = tasks[task].names
@@ -119,10 +113,6 @@ class Marker:
             check.mistake = mistake.id if check.is_wrong else None
         return mistake
 
-    def message_of(self, attempt: Attempt) -> str:
-        failure = attempt.smallest_failure
-        return "\n".join([*([failure.message] if failure else []), *map(printable, attempt.notes)])
-
     def _verdict(self, function: CheckFunction, attempt: Attempt) -> Check:
         failure = attempt.smallest_failure
         check = Check(
@@ -134,14 +124,13 @@ class Marker:
             max_score=function.points,
             stand_ins=attempt.stand_ins,
         )
-        text = self.message_of(attempt)
         if function.hidden:
-            check.detail = text
+            check.detail = attempt.message
             if failure:
                 hint = "" if failure.status == "unwritten" else function.hint
                 check.message = f"{_HIDDEN_VERDICTS[failure.status]} {hint}".strip()
         else:
-            check.message = text
+            check.message = attempt.message
             if failure:
                 check.file, check.line = self._place(function.task, failure)
         self.result.flags += map(printable, attempt.flags)

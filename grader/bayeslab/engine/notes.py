@@ -28,10 +28,10 @@ def add_notes(code: CodeUnderTest, result: Result, *, lost_points: bool) -> None
     if account.seconds_left <= 0:
         seconds = account.seconds_allowed
         alerts.append(f"Grading stopped at the limit of {seconds:g} s for a whole submission.")
-    failures = (code.history.skipped | account.stopped).items()
+    failures = (code.history.skipped | account.history.stopped).items()
     skipped = _tidy(f"{where} was skipped: {reason}" for where, reason in failures)
     hints = _tidy(remarks.hints(code.reading)) if lost_points else []
-    refusals = _explained(account.refusals)
+    refusals = _explained(account.history.refusals)
     not_allowed = _tidy(
         f"Your code tried to {_TRIED_TO[refusal.kind]}, which the grader does not allow."
         for refusal in refusals
@@ -62,7 +62,7 @@ def _explained(refusals: list[Refused]) -> list[Refused]:
 
 def _unexpected_data_reads(code: CodeUnderTest) -> Iterator[str]:
     """Code that reads a corpus can look its labels up. One that the solution reads is fine."""
-    if reads := code.history.data_reads:
+    if reads := code.account.history.data_reads:
         checker = code.checker
         usual = {name for check in checker.checks for name in checker.expected(check).data_read}
         for read in reads:

@@ -6,5 +6,5 @@ The first task that a bug fails pays for it. Later tasks are graded as if it had
 - by the solution's function in place of the student's, if it lies in a helper (`stand_ins.py`);
 - by expecting what a known wrong variant gives, if it is that mistake (`known_mistakes.py`).
 
-`marker.py` puts the three together.
+`versions.py` holds the repaired versions of a submission, and `marker.py` marks with them.
 """

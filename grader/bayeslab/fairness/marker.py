@@ -9,21 +9,19 @@ from bayeslab.engine.checking.suite import CheckFunction
 from bayeslab.engine.marking import Marker
 from bayeslab.engine.result import Result, Slip, Task
 from bayeslab.fairness import known_mistakes
-from bayeslab.fairness.slips.edit import Edit
+from bayeslab.fairness.slips import telling
 from bayeslab.fairness.slips.search import SlipSearch
-from bayeslab.fairness.stand_in_proxy import StandIn
 from bayeslab.fairness.stand_ins import WithStandIns, stand_ins_for
+from bayeslab.fairness.versions import Versions
 
 
 class FairMarker(Marker):
     def __init__(self, code: CodeUnderTest, *, find_slips: bool = True) -> None:
         super().__init__(code)
         self.search = SlipSearch(self.kit) if find_slips else None
-        self.edited = code.reading  # with the edits of all slips so far
-        self.edits: list[Edit] = []
-        self.broken: list[str] = []  # tasks whose functions need a stand-in
+        self.versions = Versions(code)
+        self.unmended: list[str] = []  # failed tasks without a slip, which need stand-ins
         self.recognised: list[tuple[str, Signature]] = []  # each with the task that paid for it
-        self._versions: dict[tuple[int, tuple[StandIn, ...]], CodeUnderTest] = {(0, ()): code}
 
     def mark(self, tasks: Iterable[str]) -> Result:
         result = super().mark(tasks)
@@ -41,66 +39,38 @@ class FairMarker(Marker):
         task = self.task_from(task_id, attempts)
         self._credit_slips(task, checks)
         failed = [check for check, a in zip(checks, attempts, strict=True) if a.failures]
-        if failed:
-            self._keep_edits_secret(task, checks, versions[0])
-            self._recognise(task, versions[0])
-            if not self._repair_slip(task, versions[0], failed):
-                self._blame_a_helper(task_id)
-                self.broken.append(task_id)
+        if not failed:
+            return task
+        if self.result.slips:
+            telling.keep_edit_secret(self.result.slips[-1], task, checks, self.code, versions[0])
+        self._recognise(task, versions[0])
+        if not self._mend_slip(task, versions[0], failed):
+            self.unmended += [*self._helpers_to_blame(task_id), task_id]
         return task
 
     def signatures(self, task: str) -> list[Signature]:
         return known_mistakes.signatures(self.checker, task)
 
     def close(self) -> None:
-        for version in self._versions.values():
-            version.close()
+        self.versions.close()
+
+    def _helpers(self, task: str) -> list[str]:
+        """The part's earlier tasks whose functions the solution or this student builds on."""
+        tasks = self.kit.settings.part[self.kit.part_of(task)].tasks
+        used = self.used_by(task)
+        return [other for other in tasks if other in used or other in tasks[task].builds_on]
 
     def _versions_for(self, task: str) -> list[CodeUnderTest]:
-        """What to run a check on until it passes: the likeliest to pass first, as handed in last.
-
-        The kind of value that a student's helper returns may be relied on, or may be its bug.
-        """
-        doubted = [*self.broken, *self.failed, *self.kit.off_tasks]  # nobody checks one that is off
+        doubted = {
+            *self.unmended,
+            *self.failed,
+            *self.kit.off_tasks,
+        }  # nobody checks one that is off
         if not doubted:
             return [self.code]
-        helpers = self.helpers(task)
-        broken = [helper for helper in helpers if helper in self.broken]
-        failed = [helper for helper in helpers if helper in doubted]
-        imitating = stand_ins_for(broken, task, self.code, imitate=True)
-        plain = stand_ins_for(failed, task, self.code, imitate=False)
-        versions = [self._version(task, imitating), self._version(task, plain)]
-        if self.edits:  # an edit that suits one task may harm the next
-            versions.append(self._version(task, plain, edited=False))
-        history = self.code.history
-        if not (history.hung - history.returned.keys()) & {stand_in.name for stand_in in plain}:
-            versions += [self._version(task, ()), self.code]
-        return list(dict.fromkeys(versions))
-
-    def _version(
-        self, task: str, stand_ins: tuple[StandIn, ...], *, edited: bool = True
-    ) -> CodeUnderTest:
-        key = len(self.edits) if edited else 0, stand_ins
-        if key not in self._versions:
-            reading = self.edited if edited else self.code.reading
-            self._versions[key] = WithStandIns(
-                self.code, reading, self.kit.part_of(task), stand_ins
-            )
-            self._versions[key].history.data_reads = self.code.history.data_reads  # to be flagged
-        return self._versions[key]
-
-    def _recognise(self, task: Task, version: CodeUnderTest) -> None:
-        if not any(check.is_wrong for check in task.checks):
-            return
-        attempts = [version.attempt(check) for check in self.checker.checks_of(task.id)]
-        matches = known_mistakes.confirmed(
-            self.matching_signatures(task.id, attempts), task.id, version
-        )
-        # Code that only ever crashes is like the variant without proving anything else right.
-        symptoms = (symptom for attempt in attempts for symptom in attempt.symptoms())
-        gives_values = any(symptom is None or symptom[0] == "gave" for symptom in symptoms)
-        if self.name_mistake(task, matches) and gives_values:
-            self.recognised.append((task.id, matches[0]))
+        helpers = self._helpers(task)
+        unmended = [helper for helper in helpers if helper in self.unmended]
+        return self.versions.to_try(task, unmended, [h for h in helpers if h in doubted])
 
     def _best_attempt(self, check: CheckFunction, versions: list[CodeUnderTest]) -> Attempt:
         for version in versions:
@@ -128,61 +98,49 @@ class FairMarker(Marker):
                 return task
         return None
 
-    def _repair_slip(self, task: Task, version: CodeUnderTest, failed: list[CheckFunction]) -> bool:
-        stand_ins = version.stand_ins if isinstance(version, WithStandIns) else ()
-        passed = [name for name in self.helpers(task.id) if name not in self.failed]
-        edit = self.search.find(version, stand_ins, failed, passed) if self.search else None
-        if not edit:
+    def _recognise(self, task: Task, version: CodeUnderTest) -> None:
+        if not any(check.is_wrong for check in task.checks):
+            return
+        attempts = [version.attempt(check) for check in self.checker.checks_of(task.id)]
+        matches = known_mistakes.confirmed(
+            self.matching_signatures(task.id, attempts), task.id, version
+        )
+        # Code that only ever crashes is like the variant without proving anything else right.
+        symptoms = (symptom for attempt in attempts for symptom in attempt.symptoms())
+        gives_values = any(symptom is None or symptom[0] == "gave" for symptom in symptoms)
+        if self.name_mistake(task, matches) and gives_values:
+            self.recognised.append((task.id, matches[0]))
+
+    def _mend_slip(self, task: Task, version: CodeUnderTest, failed: list[CheckFunction]) -> bool:
+        if not self.search:
             return False
-        line = edit.line_before(self.edits)
-        self.edits.append(edit)
-        self.edited = edit.applied_to(self.edited)
+        stand_ins = version.stand_ins if isinstance(version, WithStandIns) else ()
+        tasks = self.kit.settings.part[task.part].tasks
+        passed = (helper for helper in self._helpers(task.id) if helper not in self.failed)
+        proven_names = {name for helper in passed for name in tasks[helper].names}
+        if not (edit := self.search.find(version, stand_ins, failed, proven_names)):
+            return False
+        line = edit.line_before(self.versions.edits)
         slip = Slip(file=edit.origin, line=line, tasks=[task.id], kind=edit.kind, edit=edit.diff)
+        self.versions.add_edit(edit)
         self.result.slips.append(slip)
-        # In the check's own message, so that it shows only where that verdict does.
-        first = next(check for check in task.checks if check.status != "passed")
-        pointer = f"Look at {slip.file}, line {line}: one small change there puts this task right."
-        first.message = f"{first.message}\n{pointer}"
-        if not first.hidden and edit.origin == edit.path:
-            first.file, first.line = edit.path, line
+        telling.point_at(slip, edit, task)
         return True
 
     def _credit_slips(self, task: Task, checks: list[CheckFunction]) -> None:
         """List the task with each slip that would have cost it points."""
-        if not self.edits:
-            return
-        statements = self.edited.needed_for(self.kit.tasks[task.id].names)
-        for edit, slip in zip(self.edits, self.result.slips, strict=True):
-            pairs = zip(checks, task.checks, strict=True)
-            passed = [check for check, c in pairs if c.status == "passed" and not check.slow]
-            if any(map(edit.is_in, statements)) and not self.code.passes(passed):
+        pairs = zip(checks, task.checks, strict=True)
+        passed = [check for check, seen in pairs if seen.status == "passed" and not check.slow]
+        for edit, slip in zip(self.versions.edits, self.result.slips, strict=True):
+            statements = self.versions.edited.needed_for(self.kit.tasks[task.id].names)
+            if any(map(edit.is_in, statements)) and self.code.first_failed(passed):
                 slip.tasks.append(task.id)
 
-    def _keep_edits_secret(
-        self, task: Task, checks: list[CheckFunction], edited: CodeUnderTest
-    ) -> None:
-        """Edited code could print its edit, which may hold a name from the solution."""
-        if not self.edits:
-            return
-        slip = self.result.slips[-1]
-        for function, check in zip(checks, task.checks, strict=True):
-            if check.status == "passed" or check.hidden:
-                continue
-            own, check.detail = self.code.attempts.get(function.id), check.message
-            if own and own.packed_symptoms == edited.attempt(function).packed_symptoms:
-                check.message, check.detail = self.message_of(own), ""
-            else:
-                check.file = check.line = None
-                check.message = (
-                    f"This fails for a reason other than {slip.file}, line {slip.line}. "
-                    "Put that line right, and run the check again to see why."
-                )
-
-    def _blame_a_helper(self, task: str) -> None:
+    def _helpers_to_blame(self, task: str) -> list[str]:
         """A helper may pass its own checks and still fail its callers. Only the first one pays."""
-        helpers = self.helpers(task)
-        if set(helpers) <= set(self.broken):
-            return
+        helpers = self._helpers(task)
         stand_ins = stand_ins_for(helpers, task, self.code, imitate=False)
-        if stand_ins and self._version(task, stand_ins).passes(self.checker.checks_of(task)):
-            self.broken += helpers
+        if not stand_ins or set(helpers) <= set(self.unmended):
+            return []
+        still_fails = self.versions.get(task, stand_ins).first_failed(self.checker.checks_of(task))
+        return [] if still_fails else helpers

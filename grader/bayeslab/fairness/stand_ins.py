@@ -14,6 +14,7 @@ from bayeslab.engine.checking.student import Student
 from bayeslab.engine.checking.suite import CheckFunction
 from bayeslab.engine.reading.readings import Reading
 from bayeslab.engine.running import wire
+from bayeslab.engine.running.history import Account, History
 from bayeslab.engine.running.protocol import Call, Target
 from bayeslab.engine.running.runtime import Runtime
 from bayeslab.engine.running.session import Handler, Session, handler_for
@@ -28,10 +29,8 @@ def stand_ins_for(
     If they `imitate`, they return the kind of dictionary or matrix that the student's did.
     """
     part = code.checker.kit.part_of(task)
-    tasks, specification = (
-        code.checker.kit.settings.part[part].tasks,
-        code.checker.specification(part),
-    )
+    tasks = code.checker.kit.settings.part[part].tasks
+    specification = code.checker.specification(part)
     stand_ins = []
     for name in dict.fromkeys(name for helper in helpers for name in tasks[helper].names):
         node = specification.definition(name)
@@ -49,10 +48,17 @@ def stand_ins_for(
 
 
 class WithStandIns(CodeUnderTest):
+    """A submission, perhaps edited, in which the solution answers for some functions of a part."""
+
     def __init__(
-        self, original: CodeUnderTest, reading: Reading, part: str, stand_ins: tuple[StandIn, ...]
+        self,
+        original: CodeUnderTest,
+        reading: Reading,
+        part: str,
+        stand_ins: tuple[StandIn, ...],
+        account: Account | None = None,
     ) -> None:
-        super().__init__(original.checker, original.account, reading, original.memory)
+        super().__init__(original.checker, account or original.account, reading, original.memory)
         self.part = part
         self.stand_ins = stand_ins
 
@@ -61,7 +67,9 @@ class WithStandIns(CodeUnderTest):
         return digest(super().fingerprint, self.stand_ins)
 
     def new_session(self, *, hidden: bool) -> Session:
-        session = super().new_session(hidden=hidden)
+        return self.with_proxies(super().new_session(hidden=hidden), hidden=hidden)
+
+    def with_proxies(self, session: Session, *, hidden: bool) -> Session:
         if self.stand_ins:
             session.patch = Proxies(self.stand_ins)
             session.handlers |= {s.name: self._handler(s.name, hidden) for s in self.stand_ins}
@@ -71,10 +79,11 @@ class WithStandIns(CodeUnderTest):
         replaced = {stand_in.name for stand_in in self.stand_ins}
         return {name: state for name, state in super().unwritten().items() if name not in replaced}
 
-    def run(self, check: CheckFunction, expected: list[Any] | None) -> Student:
+    def run(self, check: CheckFunction, expected: list[Any] | None, history: History) -> Student:
         if self.stand_ins:
-            self.checker.reference(self.part).session(hidden=check.hidden).begin_check(slow=True)
-        student = super().run(check, expected)
+            reference = self.checker.reference(self.part).session(hidden=check.hidden)
+            reference.begin_check(History(), slow=True)
+        student = super().run(check, expected, history)
         called = self.session(hidden=check.hidden).called_back
         student.attempt.stand_ins = sorted(s.name for s in self.stand_ins if s.name in called)
         return student

@@ -14,9 +14,10 @@ from bayeslab.engine.reading.files import Submission
 from bayeslab.engine.reading.readings import Reading
 from bayeslab.engine.reading.starter import Starter
 from bayeslab.engine.running import wire
+from bayeslab.engine.running.history import Account
 from bayeslab.engine.running.protocol import Call, Runner, Stopped, Target
 from bayeslab.engine.running.runtime import Runtime
-from bayeslab.engine.running.session import Account, History, Session
+from bayeslab.engine.running.session import Session
 from bayeslab.engine.settings import Limits
 
 _CANARY = b"""
@@ -62,7 +63,7 @@ def find_problem(kit: Kit, private: list[Path], launch: Callable[[], Runner]) ->
     needed = sorted(kit.root.glob("datasets/*.gz"))
     paths: list[object] = [[str(path.absolute()) for path in each] for each in (needed, secrets)]
     code = read_code(Submission("canary", {"canary.py": _CANARY}), Starter(["canary"]))
-    with closing(Session(Reading(code).program, Account(launch, Limits()), History())) as session:
+    with closing(Session(Reading(code).program, Account(launch, Limits()))) as session:
         try:
             reply = session.ask("the canary", Runtime.call, Call(Target("canary"), paths, {}))
         except (GraderError, Stopped) as error:

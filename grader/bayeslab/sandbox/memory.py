@@ -7,127 +7,84 @@ of all that it depends on. So a change of points, hints or `off` gives just what
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
-from bayeslab.engine.checking.attempt import Attempt
 from bayeslab.engine.checking.checker import CodeUnderTest, Memory
 from bayeslab.engine.checking.fingerprints import digest
-from bayeslab.engine.checking.suite import CheckFunction
-from bayeslab.engine.reading.files import Submission
-from bayeslab.engine.running.protocol import Refused
-from bayeslab.engine.running.session import Account, History
+from bayeslab.engine.reading.code import Code
 from bayeslab.engine.storage import write_atomically
 
 T = TypeVar("T")
 _SEES_FILE_NAMES = {"__file__", "glob", "inspect", "open", "os", "Path", "pathlib", "sys"}
 
 
-@dataclass
-class _Run:
-    """An attempt, and all else that came of it."""
-
-    attempt: Attempt
-    history: History
-    refusals: list[Refused]
-    stopped: dict[str, str]
+class _Entry(NamedTuple):
+    seconds: float  # what the run cost, which is charged again when it is recalled
+    packed: bytes
 
 
-@dataclass
 class StoredMemory(Memory):
-    path: Path
-    kit_fingerprint: str
-    file_names: list[str]
-    entries: dict[str, tuple[float, bytes]] = field(default_factory=dict)  # seconds, and a value
-    is_changed: bool = False
+    """A file for each body of code, whoever hands it in.
 
-    @classmethod
-    def open(cls, folder: Path, submission: Submission, kit_fingerprint: str) -> "StoredMemory":
-        """Students who hand in the same code share one, also if they name their one file apart."""
-        names = sorted(submission.files)
-        contents = (submission.files[name] for name in names)
-        path = folder / digest(names if names[1:] else Path(*names).suffix, *contents)
-        memory = cls(path, kit_fingerprint, names)
+    So ana.ipynb and bo.ipynb share one if their code cells are the same. An entry that may depend
+    on the name, such as an error "at ana.ipynb, cell 3", is kept for files of that name alone.
+    """
+
+    def __init__(self, folder: Path, kit_fingerprint: str) -> None:
+        self._folder = folder
+        self._kit_fingerprint = kit_fingerprint
+        self._entries: dict[str, _Entry] = {}
+        self._is_changed = False
+
+    def open(self, code: Code) -> None:
+        paths = sorted({*code.modules, *code.files})
+        self._only_path = paths[0] if len(paths) == 1 else ""
+        texts = [*code.sources.items(), *sorted(code.files.items())]
+        pairs = ((place.removeprefix(self._only_path), text) for place, text in texts)
+        self._path = self._folder / digest(*(each for pair in pairs for each in pair))
         with suppress(OSError, zlib.error, msgspec.DecodeError):
-            shape = tuple[str, dict[str, tuple[float, bytes]]]
-            made_by, entries = msgspec.msgpack.decode(
-                zlib.decompress(path.read_bytes()), type=shape
-            )
-            memory.entries = entries if made_by == kit_fingerprint else {}
-        return memory
+            packed = zlib.decompress(self._path.read_bytes())
+            made_by, entries = msgspec.msgpack.decode(packed, type=tuple[str, dict[str, _Entry]])
+            if made_by == self._kit_fingerprint:
+                self._entries = entries
 
     def save(self) -> None:
-        if self.is_changed:
+        if self._is_changed:
             with suppress(OSError):  # the next run then does the work again
-                self.path.parent.mkdir(exist_ok=True)
-                packed = msgspec.msgpack.encode((self.kit_fingerprint, self.entries))
-                write_atomically(self.path, zlib.compress(packed, 1))
+                self._folder.mkdir(exist_ok=True)
+                packed = msgspec.msgpack.encode((self._kit_fingerprint, self._entries))
+                write_atomically(self._path, zlib.compress(packed, 1))
 
-    def recall(self, code: CodeUnderTest, question: object, kind: Any, work: Callable[[], T]) -> T:
+    def recall(
+        self,
+        code: CodeUnderTest,
+        question: object,
+        kind: Any,
+        work: Callable[[], T],
+        still_holds: Callable[[T], bool] = lambda value: True,
+    ) -> T:
         account = code.account
-        known = sorted(code.history.hung), sorted(code.history.hung & code.history.returned.keys())
-        key = digest(code.fingerprint, question, known, sorted(account.stopped))
-        # What may depend on the file's name holds only for a file of that name.
-        named_key = digest(key, self.file_names)
-        if entry := self.entries.get(named_key) or self.entries.get(key):
-            seconds, packed = entry
-            if seconds < account.seconds_left:
-                account.seconds_spent += seconds
-                return msgspec.msgpack.decode(packed, type=kind, dec_hook=_to_range)  # type: ignore[no-any-return]
-        before, value = account.seconds_spent, work()
-        if account.seconds_left > 0:
+        for_any_name = digest(code.fingerprint, question)
+        for_this_name = f"{for_any_name} {self._only_path}"
+        entry = self._entries.get(for_this_name) or self._entries.get(for_any_name)
+        if entry and entry.seconds < account.seconds_left:
+            known: T = msgspec.msgpack.decode(entry.packed, type=kind)
+            if still_holds(known):
+                account.seconds_spent += entry.seconds
+                return known
+        before = account.seconds_spent
+        value = work()
+        if account.seconds_left > 0:  # or the run was cut short
             with suppress(UnicodeError):  # text that no file can hold
-                packed = msgspec.msgpack.encode(value, enc_hook=_from_range)
-                used = {use.name for s in code.reading.statements for use in s.names.uses}
-                is_named = used & _SEES_FILE_NAMES or any(
-                    Path(name).stem.encode() in packed for name in self.file_names
-                )
-                self.entries[named_key if is_named else key] = (
-                    account.seconds_spent - before,
-                    packed,
-                )
-                self.is_changed = True
+                packed = msgspec.msgpack.encode(value)
+                key = for_this_name if self._may_tell_name(code, packed) else for_any_name
+                self._entries[key] = _Entry(account.seconds_spent - before, packed)
+                self._is_changed = True
         return value
 
-    def attempt(self, code: CodeUnderTest, check: CheckFunction) -> Attempt:
-        run = self.recall(code, check.fingerprint, _Run, lambda: _observed(code, check))
-        _add_effects(run, code.history, code.account)
-        return run.attempt
-
-
-def _observed(code: CodeUnderTest, check: CheckFunction) -> _Run:
-    """Run a check with the records set aside, to see what this one alone adds to them."""
-    history, account = code.history, code.account
-    returned, data_reads, refusals = history.returned, history.data_reads, account.refusals
-    history.returned = {name: kind for name, kind in returned.items() if name in history.hung}
-    history.data_reads, account.refusals = [], []
-    try:
-        attempt = code.attempt_afresh(check)
-        seen = History(
-            dict(history.skipped), set(history.hung), history.returned, history.data_reads
-        )
-        return _Run(attempt, seen, account.refusals, dict(account.stopped))
-    finally:
-        history.returned, history.data_reads, account.refusals = returned, data_reads, refusals
-
-
-def _add_effects(run: _Run, history: History, account: Account) -> None:
-    history.skipped |= run.history.skipped
-    history.hung |= run.history.hung
-    history.returned = run.history.returned | history.returned
-    history.data_reads += [
-        read for read in run.history.data_reads if read not in history.data_reads
-    ]
-    account.refusals += [refusal for refusal in run.refusals if refusal not in account.refusals]
-    account.stopped |= run.stopped
-
-
-def _from_range(value: range) -> tuple[int, int]:
-    return value.start, value.stop
-
-
-def _to_range(kind: type, value: list[int]) -> range:
-    return range(*value)
+    def _may_tell_name(self, code: CodeUnderTest, packed: bytes) -> bool:
+        used = {use.name for statement in code.reading.statements for use in statement.names.uses}
+        return bool(used & _SEES_FILE_NAMES) or Path(self._only_path).stem.encode() in packed

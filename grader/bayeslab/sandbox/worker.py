@@ -77,11 +77,8 @@ def _grade(job: Job, checker: Checker) -> Result:
     marker = Marker if checker.kit.released else partial(FairMarker, find_slips=job.find_slips)
     if not job.memory:
         return grade(job.submission, checker, job.tasks, marker)
-    memory = StoredMemory.open(
-        job.memory,
-        job.submission,
-        digest(checker.key.path.name, job.address and job.address.confined),
-    )
+    is_confined = bool(job.address and job.address.confined)
+    memory = StoredMemory(job.memory, digest(checker.key.path.name, is_confined))
     result = grade(job.submission, checker, job.tasks, marker, memory)
     if not result.fault:  # a full disk may have spoilt the earlier checks too
         memory.save()

@@ -5,6 +5,7 @@ from typing import Any
 
 from bayeslab.engine.checking.failure import Failure
 from bayeslab.engine.running import wire
+from bayeslab.engine.text import printable
 
 
 @dataclass
@@ -30,3 +31,8 @@ class Attempt:
     @property
     def smallest_failure(self) -> Failure | None:
         return min(self.failures, key=lambda failure: failure.input_size, default=None)
+
+    @property
+    def message(self) -> str:
+        failure = self.smallest_failure
+        return "\n".join([*([failure.message] if failure else []), *map(printable, self.notes)])

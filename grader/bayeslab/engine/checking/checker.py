@@ -4,6 +4,7 @@ import traceback
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, cached_property, partial
+from types import GenericAlias
 from typing import Any, NamedTuple, TypeVar
 
 import pytest
@@ -17,12 +18,13 @@ from bayeslab.engine.checking.student import Setting, Student
 from bayeslab.engine.checking.suite import CheckFunction
 from bayeslab.engine.errors import GraderError
 from bayeslab.engine.kit import Kit
-from bayeslab.engine.reading.code import read_code
+from bayeslab.engine.reading.code import Code, read_code
 from bayeslab.engine.reading.files import Submission
 from bayeslab.engine.reading.readings import Reading
 from bayeslab.engine.reading.starter import Starter
+from bayeslab.engine.running.history import Account, History
 from bayeslab.engine.running.protocol import Runner
-from bayeslab.engine.running.session import Account, History, Session
+from bayeslab.engine.running.session import Session
 
 T = TypeVar("T")
 
@@ -35,16 +37,21 @@ class Expected(NamedTuple):
 
 
 class Memory:
-    """Remembers nothing. A class run has one that does."""
+    """What student code did in earlier runs. This one keeps nothing: a class run has a subclass."""
+
+    def open(self, code: Code) -> None:
+        """Turn to what is known of this submission."""
 
     def recall(
-        self, code: "CodeUnderTest", question: object, kind: Any, work: Callable[[], T]
+        self,
+        code: "CodeUnderTest",
+        question: object,
+        kind: Any,
+        work: Callable[[], T],
+        still_holds: Callable[[T], bool] = lambda value: True,
     ) -> T:
         """The result of `work`, a `kind`. It must depend only on the code and the question."""
         return work()
-
-    def attempt(self, code: "CodeUnderTest", check: CheckFunction) -> Attempt:
-        return code.attempt_afresh(check)
 
 
 class Checker:
@@ -92,9 +99,9 @@ class Checker:
 
     def _record(self, check: CheckFunction) -> list[Any]:
         """A check that the solution does not pass can be held against nobody."""
-        reference = self.reference(check.part)
+        history = History()
         try:
-            student = reference.run(check, expected=None)
+            student = self.reference(check.part).run(check, None, history)
         except GraderError:
             raise
         except Exception as error:
@@ -102,13 +109,12 @@ class Checker:
             raise GraderError(f"check {check.id} is broken:\n{trace}") from None
         if failures := student.attempt.failures:
             raise GraderError(f"the solution fails check {check.id}:\n{failures[0].message}")
-        return [student.recorded, sorted({read.name for read in reference.history.data_reads})]
+        return [student.recorded, sorted({read.name for read in history.data_reads})]
 
 
 class CodeUnderTest:
     """One version of a submission. Its public and hidden checks run in separate processes."""
 
-    session_type = Session
     stop_at_first_failure = False
 
     def __init__(
@@ -139,18 +145,35 @@ class CodeUnderTest:
 
     def attempt(self, check: CheckFunction) -> Attempt:
         if check.id not in self.attempts:
-            self.attempts[check.id] = self.memory.attempt(self, check)
+            work = partial(self._attempt, check)
+            self.attempts[check.id] = self.run_or_recall(check.fingerprint, Attempt, work)
         return self.attempts[check.id]
 
-    def attempt_afresh(self, check: CheckFunction) -> Attempt:
+    def run_or_recall(self, question: str, kind: type[T], work: Callable[[History], T]) -> T:
+        """`work` runs the code, and writes what else that does into the history that it gets."""
+        # Of all that went before, only the hangs matter: they shorten the time limits.
+        hung, returned = self.history.hung, self.history.returned
+        hangs = History(
+            stopped=dict(self.account.history.stopped),
+            hung=list(hung),
+            returned={name: returned[name] for name in hung if name in returned},
+        )
+        pair = GenericAlias(tuple, (kind, History))
+        key = question, repr(hangs)
+        value, history = self.memory.recall(self, key, pair, lambda: (work(hangs), hangs))
+        self.history.add(history)
+        self.account.history.add(history)
+        return value
+
+    def _attempt(self, check: CheckFunction, history: History) -> Attempt:
         expected = self.checker.expected(check).values
-        attempt = self.run(check, expected).attempt
+        attempt = self.run(check, expected, history).attempt
         if any(failure.died for failure in attempt.failures):  # the machine may be to blame
-            attempt = self.run(check, expected).attempt
+            attempt = self.run(check, expected, history).attempt
         return attempt
 
-    def passes(self, checks: list[CheckFunction]) -> bool:
-        return not any(self.attempt(check).failures for check in checks)
+    def first_failed(self, checks: list[CheckFunction]) -> CheckFunction | None:
+        return next((check for check in checks if self.attempt(check).failures), None)
 
     def session(self, *, hidden: bool) -> Session:
         if hidden not in self._sessions:
@@ -158,7 +181,7 @@ class CodeUnderTest:
         return self._sessions[hidden]
 
     def new_session(self, *, hidden: bool) -> Session:
-        return self.session_type(self.reading.program, self.account, self.history)
+        return Session(self.reading.program, self.account)
 
     def unwritten(self) -> dict[str, str]:
         """The graded names that there is no code for, each with the words for that."""
@@ -169,12 +192,13 @@ class CodeUnderTest:
 
     def replace(self, reading: Reading) -> None:
         """Go on with another version in the same processes, which is quicker than new ones."""
-        self.reading, self.attempts = reading, {}
+        self.reading, self.attempts, self.history = reading, {}, History()
         self._shared.clear()
         for session in self._sessions.values():
             session.replace(reading.program)
 
-    def run(self, check: CheckFunction, expected: list[Any] | None) -> Student:
+    def run(self, check: CheckFunction, expected: list[Any] | None, history: History) -> Student:
+        """Without `expected`, this code is the solution, and its values are recorded."""
         kit, session = self.checker.kit, self.session(hidden=check.hidden)
         setting = Setting(
             session=session,
@@ -187,7 +211,7 @@ class CodeUnderTest:
             shared=self._shared[check.task, check.hidden],
         )
         student = Student(setting)
-        session.begin_check(slow=check.slow)
+        session.begin_check(history, slow=check.slow)
         try:
             check.run(student)
         except Failure as failure:

@@ -19,7 +19,7 @@ class Failure(Exception):
     place: tuple[str, int] | None = None  # the student's own line
     died: bool = False  # its process is gone, which may not be the student's doing
     input_size: int = 0  # of a check's failures, the one with the smallest input is shown
-    calls: range = range(0)  # which of the check's calls led to it, for a debugger to stop at
+    calls: tuple[int, ...] = ()  # which of the check's calls led to it, for a debugger's stops
 
     @property
     def message(self) -> str:

@@ -195,7 +195,7 @@ class Student:
     def _with_input(self, failure: Failure) -> Failure:
         first = {"raised at": "", "input": str(self._transcript)}
         failure.facts, failure.input_size = first | failure.facts, self._transcript.input_size()
-        failure.calls = range(self._calls - len(self._transcript), self._calls)
+        failure.calls = tuple(range(self._calls - len(self._transcript), self._calls))
         return failure
 
     def _probe(self, probe: Probe, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:

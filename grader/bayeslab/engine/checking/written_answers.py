@@ -1,11 +1,13 @@
 """Collecting the answers that a person will mark."""
 
 import re
+from functools import partial
 
 from bayeslab.engine.checking.checker import CodeUnderTest
 from bayeslab.engine.reading import written
 from bayeslab.engine.result import Result, WrittenAnswer
 from bayeslab.engine.running import wire
+from bayeslab.engine.running.history import History
 from bayeslab.engine.running.protocol import Stopped
 from bayeslab.engine.running.runtime import Runtime
 from bayeslab.engine.text import printable
@@ -37,9 +39,8 @@ def collect_answers(code: CodeUnderTest, tasks: list[str], result: Result) -> No
 
 def _from_variable(code: CodeUnderTest, name: str) -> tuple[str, str]:
     """The variable's text, and what is wrong with it, if anything."""
-    if name not in code.unwritten() and (
-        text := code.memory.recall(code, name, str, lambda: _text(code, name))
-    ):
+    is_set = name not in code.unwritten()
+    if is_set and (text := code.run_or_recall(name, str, partial(_text, code, name))):
         is_garbled = re.search("[\a\b\f\v\r]", text)
         return text, "seems to have lost a backslash: see the code" if is_garbled else ""
     for module in code.reading.code.modules.values():
@@ -48,9 +49,9 @@ def _from_variable(code: CodeUnderTest, name: str) -> tuple[str, str]:
     return "", ""
 
 
-def _text(code: CodeUnderTest, name: str) -> str:
+def _text(code: CodeUnderTest, name: str, history: History) -> str:
     session = code.session(hidden=False)
-    session.begin_check(slow=False)
+    session.begin_check(history, slow=False)
     try:
         value = wire.decode(session.ask(name, Runtime.value, name).value)
     except Stopped:

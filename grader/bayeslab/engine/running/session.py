@@ -2,11 +2,11 @@
 
 import pickle
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
 
 from bayeslab.engine.errors import GraderError
 from bayeslab.engine.running import wire
+from bayeslab.engine.running.history import Account, History
 from bayeslab.engine.running.protocol import (
     Callback,
     DataRead,
@@ -21,10 +21,8 @@ from bayeslab.engine.running.protocol import (
     Stopped,
 )
 from bayeslab.engine.running.runtime import Patch, Runtime, load
-from bayeslab.engine.settings import Limits
 
 MAX_RELOADS = 10
-MAX_NOTICES = 20
 SMALL_RESULT_BYTES = 2**20
 IMPATIENCE = 16  # code that has hung before gets the usual time divided by this
 
@@ -39,82 +37,47 @@ def handler_for(function: Callable[..., Any]) -> Handler:
     return handle
 
 
-@dataclass
-class Account:
-    """What one submission may spend, and what it has done, over all of its processes."""
-
-    launch: Callable[[], Runner]
-    limits: Limits
-    seconds_allowed: float = float("inf")
-    seconds_spent: float = 0
-    stopped: dict[str, str] = field(default_factory=dict)  # statements not to try again, and why
-    refusals: list[Refused] = field(default_factory=list)
-    running: "Session | None" = None  # the one that is not paused
-
-    @property
-    def seconds_left(self) -> float:
-        return self.seconds_allowed - self.seconds_spent
-
-
-@dataclass
-class History:
-    """What one version of the code has shown, in its public and its hidden process."""
-
-    skipped: dict[str, str] = field(default_factory=dict)  # statements that failed, and why
-    hung: set[str] = field(default_factory=set)  # functions
-    returned: dict[str, str] = field(default_factory=dict)  # the type that each function first gave
-    data_reads: list[DataRead] = field(default_factory=list)
-
-
 class Session:
     """A program in a runner. It is loaded again whenever the student's code wrecks the runner."""
 
-    def __init__(
-        self,
-        program: Program,
-        account: Account,
-        history: History,
-        patch: Patch | None = None,
-    ) -> None:
+    def __init__(self, program: Program, account: Account) -> None:
         self.program = program
         self.account = account
-        self.history = history
-        self.patch = patch
+        self.patch: Patch | None = None
         self.handlers: dict[str, Handler] = {}
-        self.called_back: set[str] = set()  # during this check
         self.deadline = 0.0
         self._runner: Runner | None = None
         self._is_loaded = False
+        self._loading = History()  # what the top-level statements did, which every check shares
         self._steps: dict[str, Step] = {}  # while loading
         self._step: Step | None = None
-        self.begin_check(slow=False)
+        self.begin_check(History(), slow=False)
 
-    def begin_check(self, *, slow: bool) -> None:
-        """The calls of one check share one time limit."""
+    def begin_check(self, history: History, *, slow: bool) -> None:
+        """The calls of one check share one time limit, and write what they do into `history`."""
+        self.history = history
+        self.called_back: set[str] = set()
         self._slow = slow
         self._seconds = self.check_seconds(slow=slow)
         self._check_deadline: float | None = None
         self._bytes_received = 0
-        self.called_back.clear()
 
     def check_seconds(self, *, slow: bool) -> float:
         return self.account.limits.slow_check_seconds if slow else self.account.limits.check_seconds
 
     def replace(self, program: Program) -> None:
         """Go on with another version of the code, in the same process."""
-        self.program, self._is_loaded = program, False
+        self.program, self._is_loaded, self._loading = program, False, History()
 
     def ask(self, label: str, function: Callable[..., Reply], argument: object) -> Reply:
         """Have a method of `Runtime` called. `label` names the student's function in messages."""
         max_bytes = wire.MAX_BYTES if self._slow else SMALL_RESULT_BYTES
-        runner, seconds, history = self._loaded_runner(), self._seconds, self.history
+        runner, seconds = self._loaded_runner(), self._call_seconds(label)
         try:
             if self._check_deadline is None:
-                self._request(seconds, Runtime.begin_check)
-                self._check_deadline = runner.spent() + seconds
+                self._request(self._seconds, Runtime.begin_check)
+                self._check_deadline = runner.spent() + self._seconds
             left = self._check_deadline - runner.spent()
-            if label in history.hung and not (self._slow and label in history.returned):
-                seconds = self.account.limits.check_seconds / IMPATIENCE
             reply = self._request(min(left, seconds), function, argument, max_bytes)
             self._bytes_received += len(reply.value)
             if len(reply.value) > max_bytes or self._bytes_received > 4 * max_bytes:
@@ -125,14 +88,15 @@ class Session:
             if stop.status != "timeout":
                 raise Stopped(stop.status, f"{label} {stop}.") from None
             if not self._slow:  # too slow for a whole corpus is not yet hanging
-                history.hung.add(label)
+                self.history.add(History(hung=[label]))
             cause = "an endless loop, a wait, or code that is far too slow"
             raise Stopped("timeout", f"{label} {stop} after {seconds:g} s: {cause}.") from None
-        history.returned.setdefault(label, reply.type_name)
+        self.history.returned.setdefault(label, reply.type_name)
         return reply
 
     def receive(self, message: Message) -> bytes:
         """Student code can forge any of these, so none is believed beyond the harm to itself."""
+        history = self._loading if self._steps else self.history
         match message:
             case Callback():
                 return self._handle(message)
@@ -142,16 +106,18 @@ class Session:
             # Only while loading, when the process has seen no hidden input that it could tell.
             case Skipped(where, raised) if where in self._steps:
                 if raised.kind != "NotImplementedError":
-                    self.history.skipped[where] = f"{raised.kind}: {raised.text}"[:300]
+                    history.skipped[where] = f"{raised.kind}: {raised.text}"[:300]
             case Refused():
-                _note(self.account.refusals, message)
-            case DataRead() if not self._step or self._step.is_needed:
-                _note(self.history.data_reads, message)
+                history.note(message)
+            case DataRead() if not self._step or self._step.is_needed:  # experiments may read it
+                history.note(message)
         return b""
 
     def close(self) -> None:
         if self._runner:
             self._runner.close()
+            if self.account.running is self._runner:
+                self.account.running = None
         self._runner, self._is_loaded = None, False
 
     def _handle(self, callback: Callback) -> bytes:
@@ -163,18 +129,21 @@ class Session:
             return pickle.dumps((None, str(error) or "bad arguments"))
 
     def _loaded_runner(self) -> Runner:
-        for _ in range(MAX_RELOADS):
-            self._require_time()
-            runner = self._runner = self._runner or self.account.launch()
-            self._is_loaded = self._is_loaded or self._load(self.program)
-            if self._is_loaded:
-                return runner
+        try:
+            for _ in range(MAX_RELOADS):
+                self._require_time()
+                runner = self._runner = self._runner or self.account.launch()
+                self._is_loaded = self._is_loaded or self._load(self.program)
+                if self._is_loaded:
+                    return runner
+        finally:
+            self.history.add(self._loading)
         raise Stopped("error", "The file's top-level statements keep ending the process.")
 
     def _load(self, program: Program) -> bool:
         """False if a statement had to be stopped. The next try then goes without it."""
         self._steps = {step.where: step for steps in program.steps.values() for step in steps}
-        stopped, seconds = self.account.stopped, self.account.limits.slow_check_seconds
+        stopped, seconds = self.history.stopped, self.account.limits.slow_check_seconds
         try:
             reply = self._request(seconds, load, program, set(stopped), self.patch)
             if reply.raised and not self._step:  # no student code has run yet
@@ -191,21 +160,27 @@ class Session:
             self._steps, self._step = {}, None
         return True
 
+    def _call_seconds(self, label: str) -> float:
+        """A function that hangs only on some inputs, such as [], still gets to train in full."""
+        may_train = self._slow and label in self.history.returned
+        if label in self.history.hung and not may_train:
+            return self.account.limits.check_seconds / IMPATIENCE
+        return self._seconds
+
     def _statement_seconds(self, step: Step) -> float:
         """Once something has hung, the experiments that call it are likely to hang too."""
-        is_suspect = step.is_experiment and not step.is_needed
-        has_hung = self.history.hung or self.account.stopped
-        return self.account.limits.statement_seconds / (
-            IMPATIENCE if is_suspect and has_hung else 1
-        )
+        seconds, has_hung = self.account.limits.statement_seconds, self.history.hung
+        if step.is_experiment and not step.is_needed and (has_hung or self.history.stopped):
+            return seconds / IMPATIENCE
+        return seconds
 
     def _request(self, seconds: float, *request: object) -> Reply:
         runner, account = self._runner, self.account
         assert runner
         # A process that holds hidden input never runs beside one whose output a student sees.
-        if account.running and account.running is not self and account.running._runner:
-            account.running._runner.pause()
-        account.running = self
+        if account.running and account.running is not runner:
+            account.running.pause()
+        account.running = runner
         self._clock = runner.spent()
         self._allow(seconds)
         try:
@@ -223,8 +198,3 @@ class Session:
     def _require_time(self) -> None:
         if self.account.seconds_left <= 0:
             raise Stopped("timeout", "The submission as a whole has used up its time.")
-
-
-def _note(notices: list[Any], notice: Refused | DataRead) -> None:
-    if notice not in notices and len(notices) < MAX_NOTICES:
-        notices.append(notice)

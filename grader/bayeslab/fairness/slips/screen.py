@@ -7,7 +7,8 @@ from typing import Any
 import msgspec
 
 from bayeslab.engine.checking.checker import CodeUnderTest, Memory
-from bayeslab.engine.running.protocol import Reply, Stopped
+from bayeslab.engine.running.history import Account
+from bayeslab.engine.running.protocol import Program, Reply, Stopped
 from bayeslab.engine.running.session import Session, handler_for
 from bayeslab.fairness.slips import tracing
 from bayeslab.fairness.stand_in_proxy import StandIn
@@ -37,18 +38,19 @@ class Trace:
     def add(self, *report: Any) -> None:
         shape = tuple[int, list[tuple[str, int]], dict[str, str], list[str]]
         count, lines, kinds, self.attributes = msgspec.convert(report, shape)
-        self.effort += max(count, 0) * _EFFORT_PER_LINE
+        self.effort += _EFFORT_PER_CALL + max(count, 0) * _EFFORT_PER_LINE
         self.most_lines = max(self.most_lines, count)
         self.lines.append(set(lines))
         self.kinds |= kinds
 
 
 class _TracedSession(Session):
-    trace: Trace
+    def __init__(self, program: Program, account: Account, trace: Trace) -> None:
+        super().__init__(program, account)
+        self.trace = trace
+        self.handlers[tracing.REPORT] = handler_for(trace.add)
 
     def ask(self, label: str, function: Callable[..., Reply], argument: object) -> Reply:
-        self.trace.effort += _EFFORT_PER_CALL
-        self.history.hung.clear()  # another edit's hang says nothing of this one
         try:
             if not self.trace.is_on:
                 return super().ask(label, function, argument)
@@ -65,20 +67,18 @@ class _TracedSession(Session):
 class Screen(WithStandIns):
     """Takes one edit after another in the same processes, and remembers none of them."""
 
-    session_type = _TracedSession
     stop_at_first_failure = True
 
-    def __init__(self, code: CodeUnderTest, part: str, stand_ins: tuple[StandIn, ...]) -> None:
-        super().__init__(code, code.reading, part, stand_ins)
+    def __init__(
+        self, code: CodeUnderTest, part: str, stand_ins: tuple[StandIn, ...], account: Account
+    ) -> None:
+        super().__init__(code, code.reading, part, stand_ins, account)
         self.memory = Memory()
         self.trace = Trace()
 
     def new_session(self, *, hidden: bool) -> Session:
-        session = super().new_session(hidden=hidden)
-        assert isinstance(session, _TracedSession)
-        session.trace = self.trace
-        session.handlers[tracing.REPORT] = handler_for(self.trace.add)
-        return session
+        session = _TracedSession(self.reading.program, self.account, self.trace)
+        return self.with_proxies(session, hidden=hidden)
 
     def forbidden(self, part: str) -> list[str]:
         return []  # looking for those would take the tracer's place
