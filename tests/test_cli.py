@@ -67,6 +67,7 @@ def test_a_students_folder_is_never_the_kit(small_kit, tmp_path):
         (["grade", "solution", "--parts", "cor"], "the choices are core"),
         (["grade", "solution", "--kit", "tests"], "is not a kit"),
         (["grade-class", "README.md", "--out", "graded"], "neither a folder nor a whole zip"),
+        (["grade", "solution", "starter", "--gradescope", "results.json"], "holds one result"),
         (["init", "tests"], "not an empty folder"),
         (["init", "README.md/kit"], "a file is in the way"),
         (

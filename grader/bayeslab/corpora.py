@@ -22,9 +22,9 @@ class Document(msgspec.Struct, frozen=True):
     text: str
 
 
-def pack(documents: list[Document]) -> bytes:
+def pack(documents: list[Document], level: int = 9) -> bytes:
     """The bytes of a corpus file. They carry no date, so packing again changes nothing."""
-    return gzip.compress(msgspec.json.Encoder().encode_lines(documents), mtime=0)
+    return gzip.compress(msgspec.json.Encoder().encode_lines(documents), level, mtime=0)
 
 
 def file_of(name: str, datasets: Path) -> Path:

@@ -66,8 +66,9 @@ def main() -> None:
     numbers: list[int] = []
 
     def save(number: int, suffix: str, data: bytes) -> None:
+        further = "+" * numbers.count(number)  # a cell's second plot is core-3+.svg
         numbers.append(number)
-        path = Path(PLOTS, f"{part}-{number}{'+' * (numbers.count(number) - 1)}{suffix}")
+        path = Path(PLOTS, f"{part}-{number}{further}{suffix}")
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(data)
         print(f"Open {path} in a browser.")

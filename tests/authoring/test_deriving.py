@@ -8,11 +8,11 @@ import shutil
 import pytest
 
 from bayeslab.authoring.chapter import pieces
-from bayeslab.authoring.chapter_text import cells, read_chapter
+from bayeslab.authoring.chapter_text import read_chapter
 from bayeslab.authoring.derived import write_derived
 from bayeslab.authoring.handout import handout
 from bayeslab.authoring.new_kit import write_blank
-from bayeslab.authoring.python_names import defined, needed, parse_cell
+from bayeslab.authoring.python_names import cells, defined, needed, parse_cell
 from bayeslab.authoring.starter import script, starter_files
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit

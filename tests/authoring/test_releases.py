@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from bayeslab.authoring import bundle, private, student
+from bayeslab.authoring import bundle, release, staff_release, student_release
 from bayeslab.authoring.new_kit import write_blank
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
@@ -22,7 +22,7 @@ def blank(tmp_path):
 
 
 def test_a_blank_kit_has_no_trace_of_the_homework(blank):
-    files = bundle.matching(blank, ["**/*"]) | student.without_answers(Kit.open(blank))
+    files = bundle.matching(blank, ["**/*"]) | student_release.without_answer_key(Kit.open(blank))
     traces = rb"(?i)naive|bayes(?!lab)|movie|federalist|word_features"
     assert not [name for name, data in files.items() if re.search(traces, name.encode() + data)]
 
@@ -30,7 +30,7 @@ def test_a_blank_kit_has_no_trace_of_the_homework(blank):
 def test_packages_are_required_by_the_names_that_install_them(blank):
     edit(blank / SETTINGS, "packages = []", 'packages = ["sklearn", "dateutil", "cv2", "json"]')
     kit = Kit.open(blank)
-    students, staff = student.without_answers(kit), private.gradescope(kit)
+    students, staff = student_release.without_answer_key(kit), staff_release.whole_kit(kit)
     for text in (students["requirements.txt"], staff["kit/requirements.txt"]):
         names = re.findall(r"(?m)^[\w-]+", text.decode())
         assert {"scikit-learn", "python-dateutil", "opencv-python-headless"} <= set(names)
@@ -38,7 +38,7 @@ def test_packages_are_required_by_the_names_that_install_them(blank):
 
 
 def test_students_need_not_install_what_only_other_parts_use():
-    needed = student.without_answers(Kit.open(ROOT, "core"))["requirements.txt"]
+    needed = student_release.without_answer_key(Kit.open(ROOT, "core"))["requirements.txt"]
     assert b"scikit-learn" in needed and b"matplotlib" not in needed
 
 
@@ -49,7 +49,7 @@ def test_what_is_off_stays_behind(own_kit):
         f"{path.read_text()}\n@(lambda f: f)\ndef test_repeated(student):\n    'Cut.'\n"
     )
     edit(own_kit / SETTINGS, "off = []", f'off = ["binary_counts", "{check}"]')
-    files = student.without_answers(Kit.open(own_kit))
+    files = student_release.without_answer_key(Kit.open(own_kit))
     assert b"lambda f" not in files["checks/public/core/test_word_features.py"]
     homework = (name for name in files if not name.startswith(("bayeslab/", "checks/probes/")))
     assert not [name for name in homework if b"binary_counts" in name.encode() + files[name]]
@@ -76,18 +76,18 @@ def test_a_download_of_the_same_name_is_never_replaced(blank, tmp_path):
 
 def test_only_an_untouched_release_is_replaced(tmp_path):
     folder, archive = tmp_path / "hw", tmp_path / "hw.zip"
-    bundle.write({"a": b"1", "old": b"1"}, folder, archive)
+    release.write({"a": b"1", "old": b"1"}, folder, archive)
     write(folder, {"mine": "x"})
-    bundle.write({"a": b"2"}, folder, archive)
+    release.write({"a": b"2"}, folder, archive)
     assert bundle.matching(folder, ["*"]) == {"a": b"2", "mine": b"x"}
     write(folder, {"a": "edited"})
     with pytest.raises(UsageError, match="would be overwritten"):
-        bundle.write({"a": b"3"}, folder, archive)
+        release.write({"a": b"3"}, folder, archive)
     with zipfile.ZipFile(archive, "a") as opened:
         assert opened.read("a") == b"2"
         opened.writestr("added by hand", "x")
     with pytest.raises(UsageError, match="would be overwritten"):
-        bundle.write({"a": b"3"}, None, archive)
+        release.write({"a": b"3"}, None, archive)
 
 
 def test_init_needs_an_empty_folder(tmp_path):

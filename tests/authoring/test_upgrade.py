@@ -8,12 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bayeslab import checks
-from bayeslab.authoring import homework, new_kit
+from bayeslab.authoring import format_1, homework, new_kit, newer_homework
 from bayeslab.authoring import upgrade as upgrading
 from bayeslab.authoring.bundle import matching
 from bayeslab.authoring.chapter_text import read_chapter
 from bayeslab.authoring.merge import merge
 from bayeslab.authoring.old_imports import lost_names, with_new_imports
+from bayeslab.engine import storage
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
 from support import PRESENCE, ROOT, UNCONFINED, bayeslab, edit, write
@@ -31,7 +32,7 @@ OWN_PATH = "grader/checks/hidden/core/test_word_features.py"
 
 def old_kit(root):
     """The archive holds a hash in place of each corpus. Those have not changed since."""
-    files = homework.read_base(upgrading.FORMAT_1)
+    files = homework.read_base(format_1.FORMAT_1)
     for name in (name for name in files if name.endswith(".gz")):
         digest, files[name] = files[name], (ROOT / name).read_bytes()
         assert digest == homework.in_brief(name, files[name])
@@ -92,7 +93,7 @@ def diverged(tmp_path, monkeypatch):
     """A small kit with edits, and a newer version of the homework that it started from."""
     shipped, kit = tmp_path / "shipped", tmp_path / "kit"
     new_kit.write_blank(shipped)
-    for module in (new_kit, upgrading):
+    for module in (new_kit, newer_homework):
         monkeypatch.setattr(module, "installed_root", lambda: shipped)
     new_kit.write_copy(kit)
     edit(kit / "solution/first.py", "A first function.", "My function.")
@@ -121,12 +122,12 @@ def test_it_can_be_interrupted_at_any_write(diverged, tmp_path, monkeypatch):
     edit(diverged / homework.SETTINGS, "format = 2", "format = 1")
     write(diverged, {"grader/checks/probes/mine.py": OWN_CHECK})
     upgrade(whole := shutil.copytree(diverged, tmp_path / "whole"), newer_homework=True)
-    real_write, finished, allowed = upgrading.write_if_changed, False, 0
+    real_write, finished, allowed = storage.write_atomically, False, 0
     while not finished:
         kit, writes = shutil.copytree(diverged, tmp_path / str(allowed)), iter(range(allowed))
         with monkeypatch.context() as patch:
             patch.setattr(
-                upgrading, "write_if_changed", lambda *a, w=writes: (next(w), real_write(*a))
+                storage, "write_atomically", lambda *a, w=writes: (next(w), real_write(*a))
             )
             try:
                 finished = upgrade(kit, newer_homework=True)
@@ -187,7 +188,7 @@ texts = st.lists(st.sampled_from([b"a\n", b"b\n", b"c\n", b"\n"]), max_size=8).m
 @given(texts, texts)
 def test_changes_on_one_side_or_alike_never_clash(base, changed):
     for yours, newer in ((base, changed), (changed, base), (changed, changed)):
-        assert merge(base, yours, newer) == (changed, [])
+        assert merge(base, yours, newer) == (changed, False)
 
 
 @given(texts, texts, texts, st.data())

@@ -40,6 +40,18 @@ def test_the_docs_task_verifies_and_is_then_not_proved_again(kit, monkeypatch):
     assert verify.verify_part(Kit.open(kit), 1, print) == []
 
 
+def test_after_an_edit_only_the_edited_check_runs_again(kit, tmp_path):
+    path, log = kit / "grader/checks/hidden/first/test_mean.py", tmp_path / "log"
+    for name in ("kept", "edited"):
+        record = f"print('{name}', file=open({str(log)!r}, 'a'))"
+        append(path, f"def test_{name}(student):\n    {record}\n    student.agrees('mean', [1])")
+    assert verify.verify_part(Kit.open(kit), 1, print) == []
+    log.unlink()
+    edit(path, "'edited'", "'changed'")
+    assert verify.verify_part(Kit.open(kit), 1, print) == []
+    assert set(log.read_text().split()) == {"changed"}
+
+
 def test_every_problem_is_reported_at_once(kit):
     catalogue = f"""
 [[wrong]]\nid = "harmless"\ntasks = ["mean"]\n{WORDS}\ncode = "x = 1"
@@ -114,8 +126,7 @@ def test_a_file_that_cannot_be_read_is_one_more_problem(kit, name, text, said):
 
 
 def keys(root):
-    candidates = verify.plan(Kit.open(root), [])
-    return {(c.name, *trial.tasks): trial.key for c in candidates for trial in c.trials}
+    return {(t.submission.name, *t.tasks): t.key for t in verify.plan(Kit.open(root), [])}
 
 
 MEAN, TYPES = {"mean"}, {"count_types"}

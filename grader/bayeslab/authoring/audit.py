@@ -2,19 +2,17 @@
 
 import ast
 import html
-import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from bayeslab.authoring.bundle import Files
-from bayeslab.authoring.python_names import parse
-from bayeslab.authoring.stubs import answer_lines, telling_lines
+from bayeslab.authoring.python_names import lines_of, name_of, parse
+from bayeslab.authoring.stubs import given_instead, starter_blocks
 from bayeslab.engine.errors import UsageError
-from bayeslab.engine.kit import Kit, is_release
-from bayeslab.engine.reading.entries import is_clutter
-from bayeslab.engine.reading.files import MAX_FILES, MAX_MEGABYTES, read_path
+from bayeslab.engine.kit import Kit
 from bayeslab.engine.text import decode
 from bayeslab.fairness.catalogue import read_catalogue
+
+SHORTEST_ANSWER = 24  # characters; shorter lines, such as `return total`, give nothing away
 
 
 def audit(kit: Kit, files: Files) -> None:
@@ -26,42 +24,59 @@ def audit(kit: Kit, files: Files) -> None:
                 raise UsageError(f"{name} would give away {what}: {max(lines, key=len)}")
 
 
-def audit_folder(kit: Kit, folder: Path, replaced: Files) -> None:
-    """What lies there already would go out with the release, such as another target's zip."""
-    names = ((path, path.relative_to(folder).as_posix()) for path in folder.rglob("*"))
-    others = (path for path, name in names if name not in replaced and not is_clutter(name))
-    there: Files = {}
-    for number, path in enumerate(filter(Path.is_file, others)):
-        if number == MAX_FILES or path.stat().st_size > MAX_MEGABYTES * 2**20:
-            raise UsageError(f"{path} is too much to search for answers: use another --out")
-        there[str(path)] = b"\n".join(read_path(path.resolve()).files.values())  # zips unpacked
-    if there:  # working out the secrets again takes time
-        audit(kit, there)
-
-
-def require_private(out: Path) -> None:
-    if folder := next(filter(is_release, [out, *out.parents]), None):
-        raise UsageError(
-            f"{folder} is for students, and this holds the solution: use another --out"
-        )
-
-
 def _secrets(kit: Kit) -> Iterator[tuple[str, set[str]]]:
     """Each secret, with the lines that together make it."""
     if kit.settings.seed > 99_999:  # a shorter number could stand anywhere by chance
         yield "the hidden seed", {str(kit.settings.seed)}
     for part in kit.parts:
-        for line in answer_lines(kit, part):
+        for line in _answer_lines(kit, part):
             yield f"an answer in solution/{part}.py", {line}
         catalogue = read_catalogue(kit, part)
-        for variant in [*catalogue.wrong, *catalogue.right]:
-            for edit in [variant, *getattr(variant, "also", [])]:
-                lines = {line.strip() for line in edit.code.splitlines()}
-                if any(not re.match(r"import |from |$", line) for line in lines):
-                    yield f"the variant {variant.id}", lines
+        edits = [(wrong.id, edit) for wrong in catalogue.wrong for edit in [wrong, *wrong.also]]
+        edits += [(right.id, right) for right in catalogue.right]
+        for name, edit in edits:
+            lines = {line.strip() for line in edit.code.splitlines()}
+            if any(line and not line.startswith(("import ", "from ")) for line in lines):
+                yield f"the variant {name}", lines
     for task in kit.tasks:
         path = kit.check_file(task, hidden=True)
-        source = decode(path.read_bytes()) if path.exists() else ""
-        for node in parse(kit.root, path.relative_to(kit.root).as_posix()).body if source else []:
+        if not path.exists():
+            continue
+        source = decode(path.read_bytes())
+        for node in parse(kit.root, path.relative_to(kit.root).as_posix()).body:
             if isinstance(node, ast.FunctionDef) and node.name.startswith("test_"):
-                yield f"the hidden check {node.name} of {task}", telling_lines(node, source)
+                yield f"the hidden check {node.name} of {task}", _distinctive_lines([node], source)
+
+
+def _answer_lines(kit: Kit, part: str) -> set[str]:
+    """The distinctive lines of all that the student is to write."""
+    source, given = kit.solution(part), given_instead(kit, part)
+    graded = {name for task in kit.settings.part[part].tasks.values() for name in task.names}
+    nodes = ast.parse(source).body
+    answers = [node for node in nodes if name_of(node) in graded or name_of(node).startswith("_")]
+    # Scaffolding, and what is given in place of a task, are shown on purpose.
+    stubs = "".join(block.text for block in starter_blocks(kit, part) if block.name)
+    shown = _distinctive_lines(ast.parse(stubs).body, stubs)
+    shown |= _distinctive_lines([node for node in answers if name_of(node) in given], source)
+    lines = _distinctive_lines(answers, source)
+    return {line for line in lines if not any(line in other for other in shown)}
+
+
+def _distinctive_lines(nodes: list[ast.stmt], source: str) -> set[str]:
+    """The longer lines of their bodies, but no header of a loop or branch: all code has those."""
+    lines, found = lines_of(source), set()
+    for statement in _without_definitions(nodes):
+        for line in lines[statement.lineno - 1 : statement.end_lineno]:
+            code = line.partition("  # ")[0].strip()
+            if len(code) >= SHORTEST_ANSWER and not code.endswith((":", "(", '= """')):
+                found.add(code)
+    return found
+
+
+def _without_definitions(nodes: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """A function or class is replaced by the statements after its docstring."""
+    for node in nodes:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            yield from _without_definitions(node.body[1:] if ast.get_docstring(node) else node.body)
+        else:
+            yield node

@@ -1,7 +1,5 @@
-"""A set of files in memory: gathering it, and writing it out as a folder or a zip."""
+"""Gathering a set of files in memory, from a folder or from the templates."""
 
-import io
-import zipfile
 from pathlib import Path
 
 import jinja2
@@ -9,11 +7,9 @@ import jinja2
 from bayeslab.authoring.chapter_text import course_line
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.entries import is_clutter
-from bayeslab.own_files import OwnFiles
 
 Files = dict[str, bytes]  # by relative POSIX path
 
-_ADVICE = "bayeslab did not write it, or it has been changed since. Move it, or use another --out"
 _TEMPLATES = Path(__file__).parent / "templates"
 
 
@@ -33,24 +29,3 @@ def from_templates(target: str, kit: Kit) -> Files:
             data = template.render(kit=kit, course=course_line(kit)).encode()
         files[name.removesuffix(".jinja").replace("dot.", ".")] = data
     return files
-
-
-def write(files: Files, folder: Path | None, archive: Path | None) -> None:
-    """Replace an earlier release, but never a file that a person made or changed."""
-    if folder:
-        OwnFiles(folder).check(files, _ADVICE)  # so that a refusal leaves the zip as it was too
-    if archive:
-        OwnFiles(archive.parent).write({archive.name: _zipped(files)}, _ADVICE)
-    if folder:
-        own = OwnFiles(folder)
-        own.write(files, _ADVICE, remove=own.ledger())
-
-
-def _zipped(files: Files) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, data in sorted(files.items()):
-            member = zipfile.ZipInfo(name)
-            member.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED, 0 if name.endswith(".gz") else 6)
-    return packed.getvalue()

@@ -8,8 +8,9 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from bayeslab.authoring.chapter_text import TASK_HEADING, read_chapter
+from bayeslab.authoring.chapter_text import read_chapter
 from bayeslab.authoring.stubs import starter_blocks
+from bayeslab.authoring.task_sections import TASK_HEADING
 from bayeslab.engine.kit import Kit
 
 _CUT = re.compile(r"^```python\n(.*?)^```\n?|^```.*?^```\n?|^(?=#+ )", re.M | re.S)
@@ -24,8 +25,8 @@ def pieces(kit: Kit, part: str) -> Iterator[Piece]:
     blocks = starter_blocks(kit, part)
     stubs = {block.name: block.text.strip("\n") for block in blocks if block.name}
     given = "".join(block.text for block in blocks if not block.name)
-    given = re.sub(r'(?s)\A""".*?"""', "", given).strip("\n")
-    waiting: list[Piece] = []
+    given = re.sub(r'(?s)\A""".*?"""', "", given).strip("\n")  # without the script's docstring
+    waiting: list[Piece] = []  # a task's stub and check, until its section ends
     for piece in _cut(read_chapter(kit, part)):
         if piece.kind == "code" or piece.text.startswith("#"):
             yield from waiting
@@ -36,11 +37,11 @@ def pieces(kit: Kit, part: str) -> Iterator[Piece]:
             given = ""
         yield piece
         if heading:
-            task = kit.tasks[heading[2]]
+            task = kit.tasks[heading["task"]]
             if new := [stubs.pop(name) for name in task.names if name in stubs]:
                 waiting.append(Piece("written" if task.rubric else "stub", "\n\n\n".join(new)))
-            if not task.rubric and kit.check_file(heading[2], hidden=False).exists():
-                waiting.append(Piece("check", heading[2]))
+            if not task.rubric and kit.check_file(heading["task"], hidden=False).exists():
+                waiting.append(Piece("check", heading["task"]))
     yield from waiting
 
 

@@ -6,6 +6,7 @@ hash of all that they depend on.
 """
 
 import ast
+import gc
 import hashlib
 import json
 import os
@@ -50,7 +51,7 @@ def stored_text(kit: Kit, part: str) -> str:
 
 
 def measurement_key(kit: Kit, part: str, code: bytes) -> str:
-    """Changes with this code, the part's solution and the datasets."""
+    """Changes with this code, the part's solution and the datasets, and not with the machine."""
     digest = hashlib.sha256(code + _code(parse(kit.root, f"solution/{part}.py")))
     for path in sorted((kit.root / "datasets").rglob("*")):
         if path.is_file() and path.suffix not in (".md", ".py", ".pyc", ""):
@@ -69,11 +70,11 @@ def _code(module: ast.Module) -> bytes:
 
 @cache
 def _measured(root: Path, part: str, key: str) -> str:
-    printed = run_apart([__spec__.name, part], root, f"{SOURCE}: `{part}`", cwd=root, env={})
+    printed = run_module([__spec__.name, part], root, f"{SOURCE}: `{part}`", cwd=root, env={})
     return f"{key}\n{printed.strip()}\n"
 
 
-def run_apart(command: list[str], root: Path, what: str, cwd: Path, env: dict[str, str]) -> str:
+def run_module(command: list[str], root: Path, what: str, cwd: Path, env: dict[str, str]) -> str:
     """What a module prints in a process of its own, where `corpora` reads this kit's datasets."""
     try:
         done = subprocess.run(
@@ -92,6 +93,7 @@ def run_apart(command: list[str], root: Path, what: str, cwd: Path, env: dict[st
 
 
 def _measure(part: str) -> str:
+    gc.set_threshold(50_000)  # a corpus makes many objects and few cycles
     with redirect_stdout(sys.stderr):
         solution = SimpleNamespace(**runpy.run_path(f"solution/{part}.py"))
         return json.dumps(runpy.run_path(SOURCE)[part](solution), indent=1)

@@ -12,8 +12,9 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from bayeslab.authoring.chapter import pieces
-from bayeslab.authoring.chapter_text import TASK_HEADING, course_line
+from bayeslab.authoring.chapter_text import course_line
 from bayeslab.authoring.plots import Plots, plots
+from bayeslab.authoring.task_sections import TASK_HEADING
 from bayeslab.engine.kit import Kit
 from bayeslab.reports.pages import templates
 
@@ -40,8 +41,8 @@ def _chapter(kit: Kit, part: str, drawn: Plots) -> Chapter:
     for opening, title in pairwise(tokens):
         if opening.type != "heading_open":
             continue
-        if task := TASK_HEADING.match(f"# {title.content}"):
-            opening.attrs.update({"id": f"task-{task[2]}", "class": "task"})
+        if heading := TASK_HEADING.match(f"# {title.content}"):
+            opening.attrs.update({"id": f"task-{heading['task']}", "class": "task"})
         elif opening.tag == "h2":
             opening.attrs["id"] = anchor = f"{part}-{len(sections) + 1}"
             sections[anchor] = markdown.renderInline(title.content)
@@ -61,9 +62,10 @@ def _source(kit: Kit, part: str, drawn: Plots) -> str:
                 f'Check it with `pytest -k {text}`, or `check("{text}")` in the notebook.'
             )
         elif kind == "written":
+            variable = text.partition(" = ")[0].split()[-1]
             blocks.append(
                 "Type your answer in the text cell under this question in the notebook, or in the "
-                f"string `{text.partition(' = ')[0].split()[-1]}` in the script."
+                f"string `{variable}` in the script."
             )
         elif kind != "given":
             blocks.append(f"````python\n{text}\n````")

@@ -1,18 +1,23 @@
 """The files of a kit that a person edits, and the record of how they began."""
 
+import ast
 import hashlib
 import io
 import lzma
 import re
 import tarfile
+import tomllib
+from itertools import count
 from pathlib import Path
 
 from bayeslab import __version__
 from bayeslab.authoring.bundle import Files, matching
 from bayeslab.engine.errors import UsageError
+from bayeslab.engine.storage import write_if_changed
 
 SETTINGS = "assignment/assignment.toml"
 BASE = "upgrade/base.tar.xz"  # the homework that the kit started from, for `upgrade --homework`
+BEFORE = "upgrade/before"  # a copy of each file that an upgrade changed
 HOMEWORKS = Path(__file__).parent / "homeworks"
 _FOLDERS = ("assignment", "solution", "datasets", "grader/checks", "grader/mistakes")
 
@@ -52,3 +57,26 @@ def read_base(path: Path) -> Files:
             return {name: file.read() for name, file in opened.items() if file}
     except (tarfile.TarError, lzma.LZMAError, EOFError):
         raise UsageError(f"{path} is damaged: restore it from a copy of the kit") from None
+
+
+def is_well_formed(name: str, data: bytes) -> bool:
+    try:
+        if name.endswith(".py"):
+            ast.parse(data)
+        elif name.endswith(".toml"):
+            tomllib.loads(data.decode())
+    except (SyntaxError, ValueError):
+        return False
+    return True
+
+
+def replace_file(root: Path, name: str, data: bytes | None) -> None:
+    """Keep a copy of the file as it was, beside any earlier copy. None deletes the file."""
+    path = root / name
+    if path.is_file() and (old := path.read_bytes()) != data:
+        copies = (root / BEFORE / (f"{name}.{n}" if n > 1 else name) for n in count(1))
+        write_if_changed(next(c for c in copies if not c.exists() or c.read_bytes() == old), old)
+    if data is None:
+        path.unlink(missing_ok=True)
+    else:
+        write_if_changed(path, data)

@@ -45,7 +45,9 @@ def read_texts(path: Path, split: str = "train") -> list[Text]:
 
 def _in_folder(folder: Path, split: str) -> Iterator[Text]:
     """The folder is named for its label, and each file in it is one text."""
-    for path in sorted(folder.rglob("*")) if folder.name != _UNLABELLED else []:
+    if folder.name == _UNLABELLED:
+        return
+    for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder).as_posix()
         if path.is_file() and not is_clutter(name) and path.suffix not in (".db", ".ini"):
             # As in pos/test/1.txt.
@@ -99,14 +101,13 @@ def _in_table(table: Table, split: str) -> Iterator[Text]:
 def _in_json(lines: dict[str, str], split: str) -> Iterator[Text]:
     for place, line in lines.items():
         try:
-            record = {key.lower(): value for key, value in json.loads(line).items()}
-            label, text = (
-                [record[k] for k in keys if record.get(k) is not None] for keys in (_LABEL, _TEXT)
-            )
-            named = _split_named(str(record.get("split", "")), split, place)
-            yield Text(place, str(label[0]), str(text[0]), named)
-        except (ValueError, AttributeError, IndexError):
+            pairs = json.loads(line).items()
+            record = {key.lower(): str(value) for key, value in pairs if value is not None}
+            label = next(record[key] for key in _LABEL if key in record)
+            text = next(record[key] for key in _TEXT if key in record)
+        except (ValueError, AttributeError, StopIteration):
             raise UsageError(f'{place} is not like {{"label": "pos", "text": "..."}}') from None
+        yield Text(place, label, text, _split_named(record.get("split", ""), split, place))
 
 
 def _in_lines(lines: dict[str, str], split: str) -> Iterator[Text]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 class Merged(NamedTuple):
     text: bytes  # with git's markers round each clash
-    clashes: list[int]  # the lines at which they begin
+    has_clashes: bool
 
 
 class _Change(NamedTuple):
@@ -22,14 +22,12 @@ def merge(base: bytes, yours: bytes, newer: bytes) -> Merged:
     old = _lines(base)
     changes = [*_changes(old, _lines(yours), True), *_changes(old, _lines(newer), False)]
     lines: list[bytes] = []
-    clashes, done = [], 0
+    has_clashes, done = False, 0
     for group in _overlapping(changes):
         start, end = group[0].start, max(change.end for change in group)
         lines += old[done:start]
-        mine, theirs = (
-            _applied(old, start, end, [c for c in group if c.is_yours == side])
-            for side in (True, False)
-        )
+        mine = _applied(old, start, end, [change for change in group if change.is_yours])
+        theirs = _applied(old, start, end, [change for change in group if not change.is_yours])
         if theirs in (mine, old[start:end]):
             lines += mine
         elif mine == old[start:end]:
@@ -37,10 +35,10 @@ def merge(base: bytes, yours: bytes, newer: bytes) -> Merged:
         elif start == end and _is_block(mine) and _is_block(theirs):
             lines += theirs + mine  # each has added a function or a table, say at the end
         else:
-            clashes.append(len(lines) + 1)
+            has_clashes = True
             lines += [b"<<<<<<< yours\n", *mine, b"=======\n", *theirs, b">>>>>>> newer homework\n"]
         done = end
-    return Merged(b"".join(lines + old[done:]), clashes)
+    return Merged(b"".join(lines + old[done:]), has_clashes)
 
 
 def _lines(text: bytes) -> list[bytes]:

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from importlib.util import find_spec
 from itertools import accumulate
@@ -19,7 +20,6 @@ _MODULES = {
 }
 _PACKAGES = {"bayeslab.grading", "bayeslab.sandbox"}
 _IN_A_STRING = rb"bayeslab\.(grading\.(student|failure|difference)|sandbox\.plain)\b"
-_BOM = b"\xef\xbb\xbf"
 
 
 class Edit(NamedTuple):
@@ -31,7 +31,8 @@ class Edit(NamedTuple):
 def with_new_imports(source: bytes) -> bytes:
     if b"bayeslab" not in source:
         return source
-    bom, source = _BOM * source.startswith(_BOM), source.removeprefix(_BOM)
+    if source.startswith(BOM_UTF8):
+        return BOM_UTF8 + with_new_imports(source.removeprefix(BOM_UTF8))
     starts = [0, *accumulate(map(len, source.splitlines(keepends=True)))]
     edits = sorted(_edits(ast.parse(source)), key=lambda e: (e.node.lineno, e.node.col_offset))
     for node, old, new in reversed(edits):
@@ -39,7 +40,7 @@ def with_new_imports(source: bytes) -> bytes:
         end = starts[(node.end_lineno or 0) - 1] + (node.end_col_offset or 0)
         edited = re.sub(old, new.encode(), source[start:end], count=1, flags=re.S)
         source = source[:start] + edited + source[end:]
-    return bom + source
+    return source
 
 
 def _edits(tree: ast.Module) -> Iterator[Edit]:

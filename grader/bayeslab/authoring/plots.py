@@ -13,8 +13,9 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from bayeslab.authoring.chapter_text import cells, read_chapter
-from bayeslab.authoring.figures import measurement_key, run_apart
+from bayeslab.authoring.chapter_text import read_chapter
+from bayeslab.authoring.figures import measurement_key, run_module
+from bayeslab.authoring.python_names import cells
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.running.local import AS_IN_THE_GRADER
 from bayeslab.engine.storage import write_atomically
@@ -33,7 +34,8 @@ def plots(kit: Kit, part: str) -> Plots:
         return []
     key = measurement_key(kit, part, json.dumps(code).encode())
     path = kit.root / "starter" / stored_name(part)
-    if not (path.exists() and (text := path.read_text("utf-8")).startswith(key)):
+    text = path.read_text("utf-8") if path.exists() else ""
+    if not text.startswith(key):
         text = f"{key}\n{_drawn(kit, part, code)}\n"
         if "data:" in text:  # with no plot at all, matplotlib may be missing: try again next time
             with suppress(OSError):  # an installed kit may be read-only
@@ -50,7 +52,7 @@ def _drawn(kit: Kit, part: str, code: list[str]) -> str:
         job = Path(folder, "job.json")
         job.write_text(json.dumps([str(kit.root / "solution" / f"{part}.py"), code]))
         command, what = [__spec__.name, str(job)], f"assignment/{part}.md: drawing its plots"
-        for line in run_apart(command, kit.root, what, job.parent, AS_IN_THE_GRADER).splitlines():
+        for line in run_module(command, kit.root, what, job.parent, AS_IN_THE_GRADER).splitlines():
             if line.startswith("This experiment"):  # a cell may fail on purpose
                 print(f"Warning: assignment/{part}.md, with the solution: {line}", file=sys.stderr)
         return job.read_text()

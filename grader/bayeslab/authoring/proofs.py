@@ -1,36 +1,47 @@
-"""The trials that have gone as they must, remembered so that `verify` does not repeat them."""
+"""What earlier runs of `verify` found, kept in the user's cache folder so as not to repeat them."""
 
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
-import platformdirs
 
-from bayeslab.authoring.trials import digest
+from bayeslab.engine.checking import fingerprints
+from bayeslab.engine.checking.answer_key import cache_folder
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.storage import write_if_changed
 
 
 class Outcome(msgspec.Struct):
-    problems: list[str] = []
-    passed: list[str] = []  # the ids of checks
-    failed: list[str] = []
+    problems: list[str]
+    has_full_marks: bool = False
 
 
 def read_proofs(kit: Kit) -> dict[str, Outcome]:
+    """By the key of each trial."""
     try:
-        return msgspec.json.decode(_path(kit).read_bytes(), type=dict[str, Outcome])
+        return msgspec.json.decode((_folder(kit) / "proofs").read_bytes(), type=dict[str, Outcome])
     except (OSError, msgspec.DecodeError):
         return {}
 
 
 def write_proofs(kit: Kit, outcomes: dict[str, Outcome]) -> None:
-    """A problem is not kept: it is looked for again, in case the machine caused it."""
     proofs = {key: outcome for key, outcome in outcomes.items() if not outcome.problems}
     with suppress(OSError):  # the next run then proves them again
-        _path(kit).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_if_changed(_path(kit), msgspec.json.encode(proofs))
+        write_if_changed(_folder(kit) / "proofs", msgspec.json.encode(proofs))
 
 
-def _path(kit: Kit) -> Path:
-    return platformdirs.user_cache_path("bayeslab") / f"{digest(kit.root, *kit.parts)}.proofs"
+def runs_folder(kit: Kit) -> Path:
+    """For what each variant did in each check, so that an edited check is the only one to run."""
+    current = _folder(kit) / f"runs-{fingerprints.of_kit(kit)}"
+    for outdated in set(_folder(kit).glob("runs-*")) - {current}:
+        shutil.rmtree(outdated, ignore_errors=True)
+    return current
+
+
+def _folder(kit: Kit) -> Path:
+    folder = cache_folder() / f"verify-{fingerprints.digest(kit.root, *kit.parts)}"
+    with suppress(OSError):
+        cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(exist_ok=True)
+    return folder

@@ -17,12 +17,32 @@ def parse(root: Path, name: str) -> ast.Module:
         raise UsageError(f"{name}, line {error.lineno}: {error.msg}") from None
 
 
+def cells(markdown: str) -> list[str]:
+    """The code of each fenced python block."""
+    return re.findall(r"(?ms)^```python\n(.*?)^```", markdown)
+
+
 def parse_cell(code: str) -> ast.Module:
     """Without IPython's % and ! lines. A cell that is no Python at all is empty."""
     try:
         return ast.parse(re.sub(r"(?m)^( *)[%!][a-z%].*", r"\1pass", code))
     except SyntaxError:
         return ast.Module([], [])
+
+
+def lines_of(source: str) -> list[str]:
+    """As Python counts them. `str.splitlines` would also cut at a form feed."""
+    return [f"{line}\n" for line in source.split("\n")]
+
+
+def name_of(node: ast.stmt) -> str:
+    """What a `def`, a `class` or `name = ...` defines. Empty for any other statement."""
+    match node:
+        case ast.FunctionDef(name) | ast.ClassDef(name):
+            return name
+        case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
+            return name
+    return ""
 
 
 def defined(tree: ast.AST) -> set[str]:

@@ -1,13 +1,14 @@
-"""Which statements of a program a task's checks can reach, so that `verify` proves nothing twice.
+"""Which statements of a program a task's checks can reach.
 
 If a variant changes only `create_vocab`, the checks of `word_features` meet the very code that
-they met in the solution. Reach goes by mention of a name, so it errs towards too much.
+they met in the solution, so `verify` need not run them. Reach goes by mention of a name, so it
+errs towards too much.
 """
 
 import ast
 from typing import NamedTuple
 
-from bayeslab.authoring.python_names import defined
+from bayeslab.authoring.python_names import defined, name_of
 
 
 class Statement(NamedTuple):
@@ -32,14 +33,9 @@ def reached(program: list[Statement], names: set[str]) -> list[Statement]:
 
 
 def _defines(node: ast.stmt) -> set[str]:
-    match node:
-        case ast.FunctionDef(name) | ast.ClassDef(name):
-            return {name}
-        case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
-            return {name}
-        case ast.Import() | ast.ImportFrom() if "*" not in defined(node):
-            return defined(node)
-    return set()
+    if isinstance(node, ast.Import | ast.ImportFrom) and "*" not in defined(node):
+        return defined(node)
+    return {name_of(node)} - {""}
 
 
 def _mentions(statement: ast.stmt) -> set[str]:

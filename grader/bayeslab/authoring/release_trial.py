@@ -4,62 +4,61 @@ import os
 import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
 
-from bayeslab.authoring import student
+from bayeslab.authoring import student_release
 from bayeslab.authoring.bundle import Files
-from bayeslab.authoring.proofs import Outcome
-from bayeslab.authoring.trials import digest, surroundings
+from bayeslab.engine.checking import fingerprints
 from bayeslab.engine.errors import GraderError, UsageError
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.storage import write_if_changed
 from bayeslab.engine.text import decode
 from bayeslab.sandbox.workers import Workers
 
-RELEASE_SECONDS = 900
+MAX_SECONDS = 900
 
 
-class Release(NamedTuple):
-    files: Files  # all but the answer key
-    key: str  # of all that can change how its `pytest` ends, which its prose cannot
-
-
-def build(kit: Kit) -> Release:
-    files = student.without_answers(kit)
+def key(kit: Kit, files: Files) -> str:
+    """A hash of all that can change how the release's `pytest` ends, which its prose cannot."""
     code = {name: data for name, data in files.items() if name.endswith((".py", ".toml", ".ini"))}
-    return Release(files, digest(surroundings(kit), code, list(map(kit.solution, kit.parts))))
+    return fingerprints.digest(fingerprints.of_kit(kit), list(code), *code.values())
 
 
-def run(kit: Kit, files: Files, graders: Workers, pool: ThreadPoolExecutor) -> Outcome:
+def problems_in(kit: Kit, files: Files, graders: Workers) -> list[str]:
+    """`files` is the release without its answer key."""
     try:
-        files = files | student.answers(graders)
+        files = files | student_release.answer_key(graders)
     except (GraderError, UsageError) as error:
-        return Outcome([f"the release cannot be built: {error}"])
-    solved = files | {f"{part}.py": kit.solution(part).encode() for part in kit.parts}
-    has_checks = any(kit.check_file(task, hidden=False).exists() for task in kit.tasks)
-    runs = [("starter", files, 1), ("solution", solved, 0)] if has_checks else []
-    return Outcome([problem for problem in pool.map(lambda how: _pytest(*how), runs) if problem])
-
-
-def _pytest(work: str, files: Files, status: int) -> str | None:
-    """Run it as a student would, and say what is wrong if it does not end with this status."""
-    foreign = ("PYTEST_", "PYTHONPATH", "BAYESLAB_")
-    environment = {k: v for k, v in os.environ.items() if not k.startswith(foreign)}
+        return [f"the release cannot be built: {error}"]
+    if not any(kit.check_file(task, hidden=False).exists() for task in kit.tasks):
+        return []
+    solution = {f"{part}.py": kit.solution(part).encode() for part in kit.parts}
+    problems = []
     with tempfile.TemporaryDirectory() as folder:
-        for name, data in files.items():
-            write_if_changed(Path(folder, name), data)
+        for work, written, status in (("starter", files, 1), ("solution", solution, 0)):
+            for name, data in written.items():
+                write_if_changed(Path(folder, name), data)
+            if problem := _pytest(folder, status):
+                problems.append(f"in a student's release, `pytest` on the {work} {problem}")
+    return problems
+
+
+def _pytest(folder: str, status: int) -> str | None:
+    """What is wrong, unless it ends with this status."""
+    foreign = ("PYTEST_", "PYTHONPATH", "PYTHONDONTWRITE", "BAYESLAB_")
+    environment = {k: v for k, v in os.environ.items() if not k.startswith(foreign)}
+    try:
         done = subprocess.run(
             [sys.executable, "-m", "pytest"],
             cwd=folder,
-            env=environment | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
+            env=environment | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "OPENBLAS_NUM_THREADS": "1"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            timeout=RELEASE_SECONDS,
+            timeout=MAX_SECONDS,
         )
+    except subprocess.TimeoutExpired:
+        return f"did not end within {MAX_SECONDS} s"
     said = decode(done.stdout + done.stderr).replace(folder + os.sep, "")
     if done.returncode == status and "Traceback" not in said:
         return None
-    ending = "\n".join(said.splitlines()[-25:])
-    return f"in a student's release, `pytest` on the {work} ends with {done.returncode}:\n{ending}"
+    return "\n".join([f"ends with {done.returncode}:", *said.splitlines()[-25:]])

@@ -7,8 +7,8 @@ from functools import cache
 from importlib import metadata
 
 from bayeslab.authoring.bundle import Files
-from bayeslab.authoring.chapter_text import cells, read_chapter
-from bayeslab.authoring.python_names import imported, parse_cell
+from bayeslab.authoring.chapter_text import read_chapter
+from bayeslab.authoring.python_names import cells, imported, parse_cell
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.text import decode
 

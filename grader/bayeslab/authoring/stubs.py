@@ -1,16 +1,15 @@
-"""Deriving stubs from the solution, and finding answers where they should not be."""
+"""Deriving the starter's stubs from the solution."""
 
 import ast
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from bayeslab.authoring.chapter_text import cells, read_chapter
-from bayeslab.authoring.python_names import needed, parse, parse_cell
+from bayeslab.authoring.chapter_text import read_chapter
+from bayeslab.authoring.python_names import cells, lines_of, name_of, needed, parse, parse_cell
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
+from bayeslab.engine.settings import TaskSettings
 
-SHORTEST_ANSWER = 24  # characters; shorter lines, such as `return total`, give nothing away
 _MARKER = re.compile(r"(?i:\s*#+\s*(BEGIN|END)\s+SOLUTION\b)|.*#\s*SOLUTION( NO PROMPT)?\s*$")
 
 
@@ -30,27 +29,28 @@ def starter_blocks(kit: Kit, part: str) -> list[Block]:
 
 
 def stub_problems(kit: Kit, part: str) -> list[str]:
-    return _derive(kit, part, set())[1]
+    """All of them, where `starter_blocks` stops at the first."""
+    _, problems = _derive(kit, part, given=set())
+    return problems
 
 
 def _derive(kit: Kit, part: str, given: set[str]) -> tuple[list[Block], list[str]]:
     path = f"solution/{part}.py"
-    nodes, lines = parse(kit.root, path).body, _lines(kit.solution(part))
-    written = {name: bool(t.rubric) for t in kit.parts[part].tasks.values() for name in t.names}
-    off = [task for name, task in kit.settings.part[part].tasks.items() if name not in kit.tasks]
-    off_names = {name for task in off for name in task.names}
-    off_methods = {method for task in off for method in task.methods}
-    missing = sorted(written.keys() - set(map(_name, nodes)))
+    nodes, lines = parse(kit.root, path).body, lines_of(kit.solution(part))
+    graded = {name: task for task in kit.parts[part].tasks.values() for name in task.names}
+    off_names = {name for task in _off_tasks(kit, part) for name in task.names}
+    off_methods = {method for task in _off_tasks(kit, part) for method in task.methods}
+    missing = sorted(graded.keys() - set(map(name_of, nodes)))
     problems = [f"{path} does not define {name}" for name in missing]
     blocks, start = [], 0
     for node in nodes:
-        name, end = _name(node), _end(node, lines)
+        name, end = name_of(node), _end(node, lines)
         try:
-            if name in written and isinstance(node, ast.Assign | ast.AnnAssign):
-                blank = 'r"""\n"""' if written[name] else "None"
+            if name in graded and isinstance(node, ast.Assign | ast.AnnAssign):
+                blank = 'r"""\n"""' if graded[name].rubric else "None"
                 above = _shown(lines, start, node.lineno - 1)
                 blocks.append(Block(name, f"{above}{name} = {blank}\n"))
-            elif name in written:
+            elif name in graded:
                 blocks.append(Block(name, _stub(node, lines, start, name, off_methods)))
             elif name in given:
                 kept = (line for line in lines[start:end] if not _is_marker_comment(line))
@@ -63,17 +63,20 @@ def _derive(kit: Kit, part: str, given: set[str]) -> tuple[list[Block], list[str
     return blocks, problems
 
 
+def _off_tasks(kit: Kit, part: str) -> list[TaskSettings]:
+    return [task for name, task in kit.settings.part[part].tasks.items() if name not in kit.tasks]
+
+
 def given_instead(kit: Kit, part: str) -> set[str]:
     """What belongs to tasks that are off, but is still called by other code or by a cell."""
-    tasks = kit.settings.part[part].tasks
-    off = {name for task in tasks.keys() - kit.tasks.keys() for name in tasks[task].names}
-    if not (off := off - set(kit.names)):
+    off = {name for task in _off_tasks(kit, part) for name in task.names} - set(kit.names)
+    if not off:
         return set()
     nodes = parse(kit.root, f"solution/{part}.py").body
-    by_name = {_name(node): node for node in nodes}
+    by_name = {name_of(node): node for node in nodes}
     private = {name for name in by_name if name.startswith("_")}
 
-    def reached(trees: list[ast.AST], among: set[str]) -> set[str]:
+    def called_by(trees: list[ast.AST], among: set[str]) -> set[str]:
         found: set[str] = set()
         while trees:
             new = (needed(trees.pop()) & among & by_name.keys()) - found
@@ -81,24 +84,10 @@ def given_instead(kit: Kit, part: str) -> set[str]:
             trees += [by_name[name] for name in new]
         return found
 
-    staying: list[ast.AST] = [node for node in nodes if _name(node) not in off | private]
+    staying: list[ast.AST] = [node for node in nodes if name_of(node) not in off | private]
     staying += map(parse_cell, cells(read_chapter(kit, part)))
-    called = reached(staying, off | private) & off
-    return called | reached([by_name[name] for name in called], private)
-
-
-def _lines(source: str) -> list[str]:
-    """As Python counts them. `str.splitlines` would also cut at a form feed."""
-    return [f"{line}\n" for line in source.split("\n")]
-
-
-def _name(node: ast.stmt) -> str:
-    match node:
-        case ast.FunctionDef(name) | ast.ClassDef(name):
-            return name
-        case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
-            return name
-    return ""
+    called = called_by(staying, off | private) & off
+    return called | called_by([by_name[name] for name in called], private)
 
 
 def _end(node: ast.stmt, lines: list[str]) -> int:
@@ -134,7 +123,7 @@ def _stub(node: ast.stmt, lines: list[str], start: int, label: str, off: set[str
     if isinstance(node, ast.FunctionDef):
         return text + _blank_body(node, lines, label)
     for member in node.body[1:]:
-        name = _name(member)
+        name = name_of(member)
         is_public = not name.startswith("_") or name.endswith("__")
         if isinstance(member, ast.FunctionDef) and is_public and name not in off:
             text += _stub(member, lines, end, f"{label}.{name}", off)
@@ -193,37 +182,3 @@ def _marked(node: ast.FunctionDef, lines: list[str], start: int, end: int) -> li
             f"line {begun + 1}: this BEGIN SOLUTION has no END SOLUTION in its function"
         )
     return gaps
-
-
-def answer_lines(kit: Kit, part: str) -> set[str]:
-    """The telling lines of all that the student is to write."""
-    source, given = kit.solution(part), given_instead(kit, part)
-    graded = {name for task in kit.settings.part[part].tasks.values() for name in task.names}
-    nodes = [n for n in ast.parse(source).body if _name(n) in graded or _name(n).startswith("_")]
-    # Scaffolding, and what is given in place of a task, are shown on purpose.
-    stubs = "".join(block.text for block in starter_blocks(kit, part) if block.name)
-    shown = {line for node in ast.parse(stubs).body for line in telling_lines(node, stubs)}
-    shown |= {line for n in nodes if _name(n) in given for line in telling_lines(n, source)}
-    lines = {line for node in nodes for line in telling_lines(node, source)}
-    return {line for line in lines if not any(line in other for other in shown)}
-
-
-def telling_lines(node: ast.stmt, source: str) -> set[str]:
-    """The longer lines of a body. Not the headers of loops and branches: all code has those."""
-    lines = _lines(source)
-    spans = (lines[part.lineno - 1 : part.end_lineno] for part in _working_statements(node))
-    found = {_without_comment(line) for span in spans for line in span}
-    opening = (":", "(", '= """')
-    return {line for line in found if len(line) >= SHORTEST_ANSWER and not line.endswith(opening)}
-
-
-def _without_comment(line: str) -> str:
-    return line.partition("  # ")[0].strip()
-
-
-def _working_statements(node: ast.stmt) -> Iterator[ast.stmt]:
-    if isinstance(node, ast.FunctionDef | ast.ClassDef):
-        for statement in node.body[bool(ast.get_docstring(node)) :]:
-            yield from _working_statements(statement)
-    else:
-        yield node

@@ -37,10 +37,8 @@ def main() -> int:
         status, message = 2, str(error)
     except (FileExistsError, IsADirectoryError, NotADirectoryError) as error:
         in_the_way = "a folder" if isinstance(error, IsADirectoryError) else "a file"
-        status, message = (
-            2,
-            f"cannot write {error.filename2 or error.filename}: {in_the_way} is in the way",
-        )
+        path = error.filename2 or error.filename
+        status, message = 2, f"cannot write {path}: {in_the_way} is in the way"
     except BrokenPipeError:  # the reader has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         return 141

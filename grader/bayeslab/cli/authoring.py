@@ -1,4 +1,7 @@
-"""The commands that make, edit, prove and release a kit."""
+"""The commands that make, edit, prove and release a kit.
+
+Each imports its own modules when it runs, so that the other commands start quickly.
+"""
 
 import sys
 from argparse import Namespace
@@ -57,30 +60,9 @@ def add_commands(commands: Commands) -> None:
 
 
 def release(options: Namespace) -> int:
-    from bayeslab.authoring import audit, bundle, private, student
+    from bayeslab.authoring.release import release
 
-    with_secrets = {"gradescope": private.gradescope, "github-record": private.github_record}
-    for_students = {
-        "student": student.student,
-        "github": student.github,
-        "gitlab": student.gitlab,
-        "classroom50": student.classroom50,
-    }
-    kit, target, out = open_kit(options), options.target, options.out.resolve()
-    if target in with_secrets:
-        audit.require_private(out)
-        files = with_secrets[target](kit)
-    else:
-        files = for_students[target](kit)
-        audit.audit_folder(kit, out, files)
-    if out.suffix.lower() == ".zip":
-        folder, archive = None, out
-    elif target == "gradescope":
-        folder, archive = None, out / "autograder.zip"
-    else:
-        folder, archive = out, out.with_name(f"{out.name}.zip") if target == "student" else None
-    bundle.write(files, folder, archive)
-    for path in filter(None, (folder, archive)):
+    for path in release(open_kit(options), options.target, options.out.resolve()):
         say(f"Wrote {path}")
     return 0
 
@@ -88,7 +70,8 @@ def release(options: Namespace) -> int:
 def init(options: Namespace) -> int:
     from bayeslab.authoring.new_kit import write_blank, write_copy
 
-    (write_blank if options.blank else write_copy)(options.folder)
+    write = write_blank if options.blank else write_copy
+    write(options.folder)
     say(f"Wrote a kit to {options.folder}. It holds the solution: keep it private.")
     say(f"Use it with --kit {options.folder}")
     return 0
@@ -103,43 +86,41 @@ def upgrade(options: Namespace) -> int:
     left = upgrade(root, say, newer_homework=options.homework)
     for problem in left:
         say(f"To do: {problem}")
-    when = "When that is done" if left else f"{root} is up to date. To prove it"
-    say(f"{when}, run `bayeslab {'starter` and `bayeslab ' * bool(left)}verify`.")
-    return 1 if left else 0
+    if left:
+        say("When that is done, run `bayeslab starter` and `bayeslab verify`.")
+        return 1
+    say(f"{root} is up to date. To prove it, run `bayeslab verify`.")
+    return 0
 
 
 def corpus(options: Namespace) -> int:
-    from msgspec import toml
-
     from bayeslab.authoring import figures
     from bayeslab.authoring.derived import write_derived
     from bayeslab.authoring.labelled_texts import read_texts
-    from bayeslab.authoring.own_corpus import make_corpus
-    from bayeslab.authoring.student import OWN_CREDIT
-    from bayeslab.corpora import OWN_CORPUS, pack
-    from bayeslab.own_files import OwnFiles
+    from bayeslab.authoring.own_corpus import make_corpus, write_corpus
 
     kit = _editable(options)
     if not any("movie_reviews" in part.corpora for part in kit.settings.part.values()):
         raise UsageError("this kit has no corpus to replace: name your files in a part's `corpora`")
     if bool(options.source) == bool(options.train) or options.one_in < 1:
         raise UsageError("give either a PATH or --train, and for --one-in a number of 1 or more")
-    paths = (options.source or options.train, options.dev, options.test)
+    paths = {"train": options.source or options.train, "dev": options.dev, "test": options.test}
     texts = []
-    for split, path in zip(_SPLITS, paths, strict=True):
-        if path and not (found := read_texts(path, split)):
-            raise UsageError(f"{path} holds no texts. In a folder, each label needs a folder")
-        texts += found if path else []
-    documents, empty = make_corpus(texts, options.one_in)
+    for split in filter(paths.get, _SPLITS):
+        if not (found := read_texts(paths[split], split)):
+            raise UsageError(
+                f"{paths[split]} holds no texts. In a folder, each label needs a folder"
+            )
+        texts += found
+    made = make_corpus(texts, options.one_in)
     for split in _SPLITS:
-        counts = Counter(document.label for document in documents if document.split == split)
+        counts = Counter(document.label for document in made.documents if document.split == split)
         say(f"{split}: {', '.join(f'{count} {label}' for label, count in counts.items())}")
-    if empty:
-        say(f"Left out {len(empty)} empty texts, such as: {'; '.join(empty[:5])}")
-    name = options.name or _ask("What is the corpus called? ") or paths[0].resolve().stem
+    if made.empty:
+        say(f"Left out {len(made.empty)} empty texts, such as: {'; '.join(made.empty[:5])}")
+    name = options.name or _ask("What is the corpus called? ") or paths["train"].resolve().stem
     credit = options.credit or _ask("Who made it, and on what terms? ")
-    files = {OWN_CORPUS: pack(documents), OWN_CREDIT: toml.encode({"name": name, "credit": credit})}
-    OwnFiles(kit.root / "datasets").write(files, "you have changed it. Move it away, and try again")
+    write_corpus(kit, made, name, credit)
     write_derived(kit)
     say(f'"{name}" now takes the place of the movie reviews. Run `bayeslab verify`.')
     if not credit:
@@ -167,7 +148,7 @@ def _editable(options: Namespace) -> Kit:
 
 
 def verify(options: Namespace) -> int:
-    from bayeslab.authoring.upgrade import unsettled_clashes
+    from bayeslab.authoring.newer_homework import unsettled_clashes
     from bayeslab.authoring.verify import verify_part
 
     kit = open_kit(options)

@@ -3,13 +3,11 @@
 import argparse
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from bayeslab.engine.errors import UsageError
+from bayeslab.engine.kit import Kit
 from bayeslab.engine.text import inert
-
-if TYPE_CHECKING:
-    from bayeslab.engine.kit import Kit
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Command = Callable[[argparse.Namespace], int]  # returns the exit status
@@ -36,9 +34,7 @@ def add_grading_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-sandbox", action="store_true", help="run student code unconfined")
 
 
-def open_kit(options: argparse.Namespace, default_parts: str | None = None) -> "Kit":
-    from bayeslab.engine.kit import Kit
-
+def open_kit(options: argparse.Namespace, default_parts: str | None = None) -> Kit:
     kit = Kit.open(options.kit, options.parts or default_parts)
     if kit.released:
         raise UsageError(f"{kit.root} is a student release, not a kit: it has no hidden checks")

@@ -42,6 +42,8 @@ def grade(options: Namespace) -> int:
         require_readable(path)
     if options.out and options.out.is_file():
         raise UsageError(f"{options.out} is a file, not a folder")
+    if options.gradescope and len(options.paths) > 1:
+        raise UsageError("--gradescope holds one result: put the submission's files in one folder")
     jobs = min(options.jobs or cores(), len(options.paths))
     private = [*options.paths, *filter(None, [options.out])]
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
@@ -54,16 +56,14 @@ def grade(options: Namespace) -> int:
             if options.json:
                 sys.stdout.buffer.write(msgspec.json.encode(result) + b"\n")
             else:
-                print("\n" * bool(number) + terminal.render(result, colour=colour))
+                if number:
+                    print()
+                print(terminal.render(result, colour=colour))
             sys.stdout.flush()
             if options.out:
                 _save(kit, result, options.out, numbered(file_name(result.submission), names))
             if options.gradescope:
-                from bayeslab.reports.gradescope import gradescope
-
-                write_if_changed(
-                    options.gradescope, msgspec.json.encode(gradescope(full.for_student()))
-                )
+                _save_for_gradescope(full.for_student(), options.gradescope)
             if full.fault:
                 print(inert(f"bayeslab: {full.fault}"), file=sys.stderr)
                 status = 3
@@ -77,3 +77,9 @@ def _save(kit: Kit, result: Result, out: Path, name: str) -> None:
 
     write_if_changed(out / f"{name}.json", msgspec.json.encode(result))
     write_if_changed(out / f"{name}.html", feedback(result, kit).encode())
+
+
+def _save_for_gradescope(result: Result, path: Path) -> None:
+    from bayeslab.reports.gradescope import gradescope
+
+    write_if_changed(path, msgspec.json.encode(gradescope(result)))

@@ -30,6 +30,10 @@ def confirmed(candidates: list[Signature], task: str, code: CodeUnderTest) -> li
     attempts = [code.attempt(check) for check in hidden]
     by_misses = defaultdict(list)
     for signature in candidates:
+        source = _source(code.checker, code.checker.kit.part_of(task), signature)
+        if list(code.reading.code.sources.values()) == [source.decode()]:
+            by_misses[0].append(signature)  # it is that variant, as in `verify`
+            continue
         alike = is_matched_in(code.checker, signature, hidden, attempts)
         fail_alike = sum(same and bool(a.failures) for same, a in zip(alike, attempts, strict=True))
         # An odd input can tell two spellings of one mistake apart, so a few may differ.
@@ -44,12 +48,14 @@ def is_matched_in(
     """For each of some checks of one task, whether the attempt went just as the variant's does."""
     if not checks:
         return []
-    variants = _variants(checker, checks[0].part)
-    source = next(
-        s for w, form, s in variants if (w.id, form) == (signature.mistake.id, signature.form)
-    )
+    source = _source(checker, checks[0].part, signature)
     pairs = zip(_symptoms(checker, source, checks), attempts, strict=True)
     return [behaves_like([symptoms], [attempt]) for symptoms, attempt in pairs]
+
+
+def _source(checker: Checker, part: str, signature: Signature) -> bytes:
+    wanted = signature.mistake.id, signature.form
+    return next(s for wrong, form, s in _variants(checker, part) if (wrong.id, form) == wanted)
 
 
 @cache

@@ -20,11 +20,13 @@ class FairMarker(Marker):
         super().__init__(code)
         self.search = SlipSearch(self.kit) if find_slips else None
         self.versions = Versions(code)
+        self.tasks: list[str] = []  # those to mark
         self.unmended: list[str] = []  # failed tasks without a slip, which need stand-ins
         self.recognised: list[tuple[str, Signature]] = []  # each with the task that paid for it
 
     def mark(self, tasks: Iterable[str]) -> Result:
-        result = super().mark(tasks)
+        self.tasks = list(tasks)
+        result = super().mark(self.tasks)
         if replaced := {name for t in result.tasks for c in t.checks for name in c.stand_ins}:
             result.notes.append(
                 f"The reference stood in for your {', '.join(sorted(replaced))} in the tasks "
@@ -140,7 +142,7 @@ class FairMarker(Marker):
         """A helper may pass its own checks and still fail its callers. Only the first one pays."""
         helpers = self._helpers(task)
         stand_ins = stand_ins_for(helpers, task, self.code, imitate=False)
-        if not stand_ins or set(helpers) <= set(self.unmended):
+        if task == self.tasks[-1] or not stand_ins or set(helpers) <= set(self.unmended):
             return []
         still_fails = self.versions.get(task, stand_ins).first_failed(self.checker.checks_of(task))
         return [] if still_fails else helpers

@@ -25,21 +25,25 @@ def digest(*values: object) -> str:
 
 
 def of_kit(kit: Kit) -> str:
-    """What every check depends on: the grader, the solution, the probes, the data, the limits."""
+    """What every check depends on: the solution and its environment."""
+    tasks = (task for part in kit.settings.part.values() for task in part.tasks.values())
+    model_answers = {task.names[0] for task in tasks if task.rubric}
+    solutions = [_bare(kit.solution(part), model_answers) for part in kit.parts]
+    return digest(of_environment(kit), solutions)
+
+
+def of_environment(kit: Kit) -> str:
+    """The grader, its libraries, the probes, the data and the limits."""
     settings = kit.settings
     libraries = sys.version, int(os.path.getmtime(sysconfig.get_path("purelib")))
     parts = {name: (p.forbids, p.warm_up, p.corpora) for name, p in kit.parts.items()}
     rules = settings.seed, settings.limits, settings.packages, settings.tolerance_is_absolute
-    model_answers = {
-        t.names[0] for p in settings.part.values() for t in p.tasks.values() if t.rubric
-    }
-    solutions = [_bare(kit.solution(part), model_answers) for part in kit.parts]
     files = [path for pattern in _RUNS_CHECKS for path in sorted(PACKAGE.glob(pattern))]
     files += sorted(kit.root.glob("datasets/**/*"))
     files += sorted(path for path in kit.checks.rglob("*") if not path.name.startswith("test_"))
     files = [path for path in files if path.is_file() and path.suffix not in (".pyc", ".md")]
     contents = (each for path in files for each in (path.name, path.read_bytes()))
-    return digest(libraries, parts, rules, solutions, *contents)
+    return digest(libraries, parts, rules, *contents)
 
 
 def of_check(path: Path, function: str) -> str:

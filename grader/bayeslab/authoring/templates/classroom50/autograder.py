@@ -1,17 +1,20 @@
 """Classroom 50's entry point: runs the public checks on the checkout, and writes result.json."""
 
+import re
 import subprocess
 import sys
-from importlib.util import find_spec
+from importlib import metadata
 from pathlib import Path
 
 BUNDLE = Path(__file__).resolve().parent
 CONFINING = ["platformdirs", "psutil", "py-landlock", "pyseccomp"]
-MODULES = "IPython bs4 matplotlib msgspec nltk pytest sklearn"
 PYTHON = [sys.executable, "-P", "-m"]  # -P: import nothing from the student's folder
 
-if not all(find_spec(name.replace("-", "_")) for name in [*MODULES.split(), *CONFINING]):
-    requirements = ["-r", str(BUNDLE / "requirements.txt"), *CONFINING]
+requirements = [*(BUNDLE / "requirements.txt").read_text().splitlines(), *CONFINING]
+try:
+    for requirement in requirements:
+        metadata.version(re.split(r"[^-\w.]", requirement)[0])
+except metadata.PackageNotFoundError:
     subprocess.run([*PYTHON, "pip", "install", "--quiet", *requirements], check=True)
 
 result = Path("result.json")

@@ -12,7 +12,7 @@ if ! python3 -m pip --version || ! ldconfig -p | grep libseccomp.so.2; then
   apt-get update
   apt-get install -y python3-pip libseccomp2
 fi
-mkdir -p "$home"
+mkdir -p "$home/grader/mistakes"  # a kit need not have any
 cp -R "$source/kit/." "$home"
 chmod -R a+rX "$home"
 chmod 700 "$home"/{assignment,solution,grader/checks,grader/mistakes}

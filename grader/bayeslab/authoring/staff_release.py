@@ -4,20 +4,12 @@ from msgspec import toml
 from msgspec.structs import replace
 
 from bayeslab.authoring import requirements
-from bayeslab.authoring.bundle import Files, from_templates, matching
+from bayeslab.authoring.bundle import Files, matching
 from bayeslab.authoring.homework import SETTINGS, read_homework
 from bayeslab.engine.kit import PACKAGE, Kit, installed_root
 
 
-def gradescope(kit: Kit) -> Files:
-    return _with_grader(kit) | from_templates("gradescope", kit)
-
-
-def github_record(kit: Kit) -> Files:
-    return _with_grader(kit) | from_templates("github-record", kit)
-
-
-def _with_grader(kit: Kit) -> Files:
+def whole_kit(kit: Kit) -> Files:
     """The kit and this package under kit/, laid out as in the repository."""
     files = read_homework(kit.root) | matching(kit.root, ["starter/*"])
     files[SETTINGS] = toml.encode(replace(kit.settings, parts=list(kit.parts)))

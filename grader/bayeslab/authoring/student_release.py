@@ -11,6 +11,7 @@ from bayeslab.authoring import requirements
 from bayeslab.authoring.audit import audit
 from bayeslab.authoring.bundle import Files, from_templates, matching
 from bayeslab.authoring.handout import handout
+from bayeslab.authoring.own_corpus import OWN_CREDIT
 from bayeslab.authoring.python_names import parse
 from bayeslab.authoring.starter import notebook, starter_files
 from bayeslab.corpora import OWN_CORPUS, file_of
@@ -20,66 +21,56 @@ from bayeslab.engine.kit import PACKAGE, Kit
 from bayeslab.engine.reading.entries import KIT_FOLDERS, KIT_MARKER, is_clutter
 from bayeslab.sandbox.workers import Workers
 
-OWN_CREDIT = "own.toml"  # beside an own corpus: its name and credit
-
 # What runs the public checks, on any system. The rest of the package stays with the instructor.
-_MODULES = "__init__ checks experiments notebook/* plugin pytest_* engine/**/*"
-_CONFINING_MODULES = "sandbox/* fairness/**/*"
+_MODULES = ["__init__", "checks", "experiments", "notebook/*", "plugin", "pytest_*", "engine/**/*"]
+_CONFINING_MODULES = ["sandbox/*", "fairness/**/*"]
 _HOMEWORK_MODULES = ("corpora", "federalist")  # each goes out only if the homework mentions it
 _MARKER = b"This folder came with the homework. Nothing in it is graded, so do not work here.\n"
 
 
-def student(kit: Kit) -> Files:
-    files = without_answers(kit) | {"handout.html": handout(kit, with_plots=True).encode()}
-    return _with_answers(kit, files)
+def homework(kit: Kit) -> Files:
+    files = without_answer_key(kit, with_plots=True)
+    with Workers(kit) as graders:
+        return files | answer_key(graders)
 
 
-def without_answers(kit: Kit) -> Files:
-    """All of a student's release that takes no grading or drawing to make."""
+def without_answer_key(kit: Kit, *, with_plots: bool = False) -> Files:
     files = {name: text.encode() for name, text in starter_files(kit).items()}
-    files["handout.html"] = handout(kit).encode()
-    return _audited(kit, files | from_templates("student", kit), _MODULES)
-
-
-def github(kit: Kit) -> Files:
-    return student(kit) | from_templates("github", kit)
-
-
-def gitlab(kit: Kit) -> Files:
-    return student(kit) | from_templates("gitlab", kit)
+    files["handout.html"] = handout(kit, with_plots=with_plots).encode()
+    return _with_checks(kit, files | from_templates("student", kit), _MODULES)
 
 
 def classroom50(kit: Kit) -> Files:
     """Anyone can download this bundle, so it holds no more than a student's release."""
     files = from_templates("student", kit) | from_templates("classroom50", kit)
     del files["README.md"], files[".gitignore"]
-    return _with_answers(kit, _audited(kit, files, f"{_MODULES} {_CONFINING_MODULES}"))
+    files = _with_checks(kit, files, _MODULES + _CONFINING_MODULES)
+    with Workers(kit) as graders:
+        return files | answer_key(graders)
 
 
-def answers(graders: Workers) -> Files:
+def answer_key(graders: Workers) -> Files:
     """What the solution and the known mistakes give on the public checks."""
     return {f"checks/{RELEASED_FILE}": graders.public_key()}
 
 
-def _with_answers(kit: Kit, files: Files) -> Files:
-    with Workers(kit) as graders:
-        return files | answers(graders)
-
-
-def _audited(kit: Kit, files: Files, modules: str) -> Files:
-    """Add the public checks and their data, and refuse if a secret is among it all."""
-    checks, data = public_checks(kit), data_files(kit)
-    files |= checks | data | {"checks/assignment.toml": _public_settings(kit)}
+def _with_checks(kit: Kit, files: Files, modules: list[str]) -> Files:
+    """Add the public checks with all that they need, and refuse if a secret is among it all."""
+    checks = public_checks(kit)
+    files = files | checks | data_files(kit) | {"checks/assignment.toml": _public_settings(kit)}
     for part in kit.parts:
         files[f"checks/untouched/{part}.json"] = notebook(kit, part).encode()
     audit(kit, {name: text for name, text in files.items() if not name.endswith(".gz")})
     code = b"".join(text for name, text in files.items() if name.endswith((".py", ".json")))
-    used = [f"{name}.py" for name in _HOMEWORK_MODULES if name.encode() in code]
-    homework = matching(PACKAGE, used, "bayeslab/")
+    mentioned = _package_files([name for name in _HOMEWORK_MODULES if name.encode() in code])
     engine_needs = files["requirements.txt"].decode().splitlines()
-    files["requirements.txt"] = requirements.with_homework(engine_needs, kit, checks | homework)
-    files |= homework | matching(PACKAGE, [f"{name}.py" for name in modules.split()], "bayeslab/")
-    return files | {f"{folder}/{KIT_MARKER}": _MARKER for folder in KIT_FOLDERS}
+    files["requirements.txt"] = requirements.with_homework(engine_needs, kit, checks | mentioned)
+    markers = {f"{folder}/{KIT_MARKER}": _MARKER for folder in KIT_FOLDERS}
+    return files | mentioned | _package_files(modules) | markers
+
+
+def _package_files(modules: list[str]) -> Files:
+    return matching(PACKAGE, [f"{name}.py" for name in modules], "bayeslab/")
 
 
 def public_checks(kit: Kit) -> Files:
@@ -118,7 +109,8 @@ def data_files(kit: Kit) -> Files:
     files: Files = {}
     for entry in (entry for part in kit.parts.values() for entry in part.corpora):
         packed = file_of(entry, folder)
-        if not (paths := [packed] if packed.is_file() else kit.plain_data(entry)):
+        paths = [packed] if packed.is_file() else kit.plain_data(entry)
+        if not paths:
             raise UsageError(f"`corpora` in assignment.toml names {entry}, which {folder} lacks")
         files |= {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
     if credits := _credits(kit, files):
