@@ -42,7 +42,8 @@ def test_any_steps(student, rng):
 
     Never stop early, and never shorten a step, even one that overshoots.
     """
-    features, classes = matrix([1, 0], [0, rng.uniform(1, 2)], [2, 0]), labels(1, 0, 1)
+    # Nearer to 1, the bias ends so close to 0 that right float32 code loses its digits.
+    features, classes = matrix([1, 0], [0, rng.uniform(1.5, 2)], [2, 0]), labels(1, 0, 1)
     compare(student, features, classes, 0.0, 0.01, MANY)
     compare(student, features, classes, 0.0, 5.0, 100)
     compare(student, features, classes, 0.1, 0.0001, 30)
