@@ -52,6 +52,21 @@ def test_after_an_edit_only_the_edited_check_runs_again(kit, tmp_path):
     assert set(log.read_text().split()) == {"changed"}
 
 
+def test_a_timeout_is_tried_again(kit, tmp_path):
+    busy = write(tmp_path, {"busy": ""}) / "busy"
+    check = f"""import os
+def test_slow(student):
+    student.agrees("mean", [13] * (1 + os.path.exists({str(busy)!r})), expected=13)"""
+    append(kit / "grader/checks/hidden/first/test_mean.py", check)
+    code = "def mean(x):\\n while x == [13, 13]: pass\\n return sum(x) / len(x)"
+    append(kit / "grader/mistakes/first.toml", f'[[right]]\nid = "slow"\ncode = "{code}"')
+    append(kit / SETTINGS, "[limits]\ncheck_seconds = 1")
+    (problem,) = verify.verify_part(Kit.open(kit), 1, print)
+    assert "slow: fails mean.hidden.slow" in problem
+    busy.unlink()
+    assert verify.verify_part(Kit.open(kit), 1, print) == []
+
+
 def test_every_problem_is_reported_at_once(kit):
     catalogue = f"""
 [[wrong]]\nid = "harmless"\ntasks = ["mean"]\n{WORDS}\ncode = "x = 1"

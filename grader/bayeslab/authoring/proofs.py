@@ -15,6 +15,7 @@ from bayeslab.engine.storage import write_if_changed
 class Outcome(msgspec.Struct):
     problems: list[str]
     has_full_marks: bool = False
+    has_timeout: bool = False
 
 
 def read_proofs(kit: Kit) -> dict[str, Outcome]:
@@ -26,6 +27,9 @@ def read_proofs(kit: Kit) -> dict[str, Outcome]:
 
 
 def write_proofs(kit: Kit, outcomes: dict[str, Outcome]) -> None:
+    """A problem is looked for again next time. So is a timeout, which the machine may cause."""
+    if any(outcome.problems and outcome.has_timeout for outcome in outcomes.values()):
+        shutil.rmtree(runs_folder(kit), ignore_errors=True)
     proofs = {key: outcome for key, outcome in outcomes.items() if not outcome.problems}
     with suppress(OSError):  # the next run then proves them again
         write_if_changed(_folder(kit) / "proofs", msgspec.json.encode(proofs))

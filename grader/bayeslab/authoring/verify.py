@@ -158,7 +158,11 @@ def _outcome(graders: Workers, trial: Trial) -> Outcome:
         result = grade(trial.tasks_after_crashes)
     if result.fault:
         return Outcome([result.fault])
-    return Outcome(list(trial.problems_in(result)), result.score == result.max_score)
+    return Outcome(
+        list(trial.problems_in(result)),
+        has_full_marks=result.score == result.max_score,
+        has_timeout=any(c.status == "timeout" for task in result.tasks for c in task.checks),
+    )
 
 
 def _only_crashes(task: Task) -> bool:
