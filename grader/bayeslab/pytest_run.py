@@ -48,11 +48,13 @@ def take_over(config: pytest.Config, here: Path) -> None:
     os.environ[KIT_VARIABLE] = str(kit.root)  # for the checks that load a corpus
     os.environ.update(AS_IN_THE_GRADER)
     sys.path.append(str(kit.checks))  # for the probes
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows has few letters
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows a pipe is not UTF-8
         sys.stdout.reconfigure(errors="backslashreplace")
     option.importmode = "importlib"  # public and hidden files share their names
-    option.reportchars = "E" if option.reportchars == "fE" else option.reportchars
-    option.verbose = option.verbose or -kit.released
+    if option.reportchars == "fE":  # pytest's default, but our report lists the failures
+        option.reportchars = "E"
+    if kit.released and not option.verbose:
+        option.verbose = -1  # as with -q
     config.pluginmanager.register(Fixtures())
     config.pluginmanager.register(Run(kit, selection))
 
@@ -157,7 +159,9 @@ class Run:
         """Students run their own code directly. Where a grade is recorded, it is confined."""
         kit, path = self.kit, config.option.submission or self.kit.root
         require_readable(path)
-        tasks = None if self.chosen == self.checks else self._tasks()
+        tasks = None  # all of them, written answers too
+        if self.chosen != self.checks:
+            tasks = kit.with_helpers({check.task for check in self.chosen})
         if files := self.selection.files:
             submission, home = with_companions(files, Starter.of(kit)), files[0].parent
         else:
@@ -181,26 +185,30 @@ class Run:
         option, checks = config.option, self.checks
         if capture := config.pluginmanager.get_plugin("capturemanager"):
             capture.suspend_global_capture(in_=True)  # the debugger needs the keyboard
+        has_whole_tasks = True
         if "pydevd" in sys.modules:  # an editor's breakpoints would also stop in the other checks
             checks, tasks = self.chosen, list(dict.fromkeys(check.task for check in self.chosen))
+            has_whole_tasks = not self._splits_a_task
         wishes = Wishes(
             self.chosen,
             shows_prints=option.capture in ("no", "tee-sys"),
             debugs_failures=option.usepdb,
             debugs_every_call=option.trace,
-            max_failures=option.maxfail,
-            names_mistakes=all(c in checks for c in self.checks if c.task in (tasks or [])),
+            max_failures=option.maxfail or 0,
+            names_mistakes=has_whole_tasks,
         )
         console = Console()
         checker = Checker(self.kit, checks, partial(Local, console, home), AnswerKey.of(self.kit))
         return grade(submission, checker, tasks, partial(DebuggingMarker, wishes, console))
 
-    def _tasks(self) -> list[str]:
-        return self.kit.with_helpers({check.task for check in self.chosen})
+    @property
+    def _splits_a_task(self) -> bool:
+        """Whether only some of a task's checks were chosen."""
+        tasks = {check.task for check in self.chosen}
+        return any(check.task in tasks and check not in self.chosen for check in self.checks)
 
     def _progress(self, result: Result, config: pytest.Config) -> Progress:
         tasks = {check.task for check in self.chosen}
-        is_partial = len(self.chosen) < sum(check.task in tasks for check in self.checks)
         title = f"{min(tasks)} in {result.submission}" if len(tasks) == 1 else result.submission
         items = {check.id: check.item for check in self.checks}
 
@@ -211,8 +219,9 @@ class Run:
                 words += ["--submission", str(submission)]
             return " ".join(["pytest", *map(_quoted, words)])
 
-        asked, in_full = {check.id for check in self.chosen}, config.option.verbose > 0
-        return Progress(result, self.kit, title, asked, rerun, in_full or is_partial)
+        asked = {check.id for check in self.chosen}
+        shows_every_failure = config.option.verbose > 0 or self._splits_a_task
+        return Progress(result, self.kit, title, asked, rerun, shows_every_failure)
 
 
 def _log(

@@ -22,7 +22,7 @@ class Selection:
     files: list[Path]  # the student's. Without any, the whole folder is graded
     tests: list[tuple[Path, str]]  # paths within checks/, each with the name after its `::`
     keyword: str
-    is_own_tests: bool
+    is_own_tests: bool  # only the student's own tests are named, so pytest is left alone
 
     @classmethod
     def of(cls, config: pytest.Config, kit: Kit) -> "Selection":
@@ -35,9 +35,11 @@ class Selection:
         tests = [(path, name) for path, name in named if path.is_relative_to(kit.checks)]
         others = [path for path, _ in named if not path.is_relative_to(kit.checks)]
         is_own_tests = not tests and all(_holds_tests(path, kit) for path in others)
-        files = [path for path in others if path.is_file() and not _holds_tests(path, kit)]
-        files = files if kit.released and not config.option.submission else []
-        if files and not tests and (stems := {file.stem for file in files}) <= kit.parts.keys():
+        files = []
+        if kit.released and not config.option.submission:
+            files = [path for path in others if path.is_file() and not _holds_tests(path, kit)]
+        stems = {file.stem for file in files}
+        if stems and stems <= kit.parts.keys() and not tests:
             kit = replace(kit, parts={n: part for n, part in kit.parts.items() if n in stems})
         return cls(kit, files, tests, config.option.keyword.strip(), is_own_tests)
 
@@ -45,7 +47,8 @@ class Selection:
         """Any other -k than the name of a task or part is left to pytest."""
         word, names = self.keyword, [*self.kit.tasks, *self.kit.parts]
         if word in names:
-            if not (checks := [check for check in checks if word in (check.task, check.part)]):
+            checks = [check for check in checks if word in (check.task, check.part)]
+            if not checks:
                 raise UsageError(f"{word} has no public checks.")
         elif word.isidentifier() and not any(word.lower() in _words(check) for check in checks):
             near = get_close_matches(word, names, n=1)

@@ -112,6 +112,11 @@ def test_an_environments_links_are_no_matter(tmp_path):
     assert submission.files == {"hw.py": b"code"} and not submission.problems
 
 
+def test_an_archive_beside_code_is_there_for_the_code_to_open(tmp_path):
+    write(tmp_path, {"hw.py": "ZipFile('words.zip')", "words.zip": nested(0)})
+    assert set(read_path(tmp_path).files) == {"hw.py", "words.zip", "words/a.py"}
+
+
 def test_an_empty_folder_is_kept(tmp_path):
     (write(tmp_path, {"hw.py": "code"}) / "logs").mkdir()
     assert read_path(tmp_path).files == {"hw.py": b"code", "logs/": b""}

@@ -194,6 +194,7 @@ FULL_MARKS = {
             )
         )
     },
+    "a definition inside a string": f'{TYPICAL}\nNOTES = """\n\ndef create_vocab(x): 0\n\n@"""',
     "a huge constant": f"{TYPICAL}\nX = 0x{'f' * 5000}",
     "alias filled later": f"D = {{}}\nSETTINGS = D\nD.update(prefix='WORD_')\n{USES_PREFIX}",
     "backup beside the work": {"backup.py": PRESENCE, "hw.py": TYPICAL},
@@ -342,6 +343,26 @@ def test_the_later_copy_is_graded_and_the_difference_flagged(grade):
     assert result.flags == [
         "hw-1.py and hw.py define word_features differently: hw-1.py was graded."
     ]
+
+
+@pytest.mark.parametrize(
+    ("likelier", "other"),
+    [
+        ("core_final.py", "core.py"),
+        ("core.py", "attempt2.py"),
+        ("hw_v10.py", "hw_v9.py"),
+        ("hw.py", "hw_final_old.py"),
+    ],
+)
+def test_of_two_finished_files_the_name_decides(grade, likelier, other):
+    result = grade({other: PRESENCE, likelier: TYPICAL}, tasks=["word_features"])
+    assert result.score == 15 and result.flags[0].endswith(f"{likelier} was graded.")
+
+
+def test_a_rival_too_long_to_compare_is_only_flagged(grade):
+    rival = f"def word_features(tokens): return 0x{'f' * 5000}"
+    result = grade({"hw.py": TYPICAL, "old.py": rival}, tasks=["word_features"])
+    assert result.score == 15 and "differently" in result.flags[0]
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,8 @@ def test_every_way_in_agrees(grade, release, tmp_path, seed):
     folder = write(shutil.copytree(release, tmp_path / "work"), files)
     command = [sys.executable, "-m", "pytest"]
     assert "6/6 public points" in run(*command, "-k", "word_features", cwd=folder).stdout
-    assert "6/35 public points" in run(*command, cwd=folder, status=1).stdout
+    total = "6/35 public points. Hidden checks hold 65 more."  # one task has no public checks
+    assert total in run(*command, cwd=folder, status=1).stdout
 
 
 FIT = "        examples = self.featurize(documents)\n"

@@ -79,6 +79,19 @@ def test_a_named_file_is_graded_with_its_helpers_and_without_its_rivals(folder):
     assert "4/8 public points" in said and "Next task: mean_gap" in said
 
 
+def test_a_named_file_is_graded_with_a_folder_that_it_puts_on_the_path(folder):
+    mine = "import sys\nsys.path.append('lib')\nfrom tools import mean"
+    write(folder, {"mine.py": mine, "lib/tools.py": MEAN.format("pass")})
+    assert "4/8 public points" in pytest_in(folder, "mine.py")
+
+
+def test_a_call_of_ours_in_graded_code_does_nothing(folder):
+    """Otherwise the `hand_in` of a saved notebook would grade that notebook again, without end."""
+    line = "from bayeslab.notebook import hand_in; hand_in('first', 'absent.ipynb')"
+    said = pytest_in(folder, "-s", FRACTION, line=line, status=0)
+    assert "absent.ipynb" not in said
+
+
 @pytest.mark.parametrize(
     ("word", "said"), [("maen", "Did you mean mean?"), ("why", "why has no public checks")]
 )

@@ -25,7 +25,7 @@ class Wishes:
     shows_prints: bool = False  # -s
     debugs_failures: bool = False  # --pdb
     debugs_every_call: bool = False  # --trace
-    max_failures: int | None = None  # -x
+    max_failures: int = 0  # -x; 0 is for no limit
     names_mistakes: bool = True  # which takes all of a task's checks
 
 
@@ -60,7 +60,7 @@ class DebuggingMarker(Marker):
         return super().matching_signatures(task, attempts) if self.wishes.names_mistakes else []
 
     def _has_seen_enough(self) -> bool:
-        return self.failures >= (self.wishes.max_failures or float("inf"))
+        return 0 < self.wishes.max_failures <= self.failures
 
     def _debug(self, check: CheckFunction, failure: Failure) -> None:
         """Run the check again. A wrong result has no traceback, so stop where its calls begin."""

@@ -1,6 +1,7 @@
 """Users' bytes as text, and users' text made safe to show."""
 
 import re
+from contextlib import suppress
 
 # Control characters, lone surrogates, and the marks that reorder a line.
 _UNSAFE = re.compile(
@@ -10,7 +11,7 @@ _UNSAFE = re.compile(
 
 def recognise(data: bytes, declared: str | None = None) -> tuple[str, str]:
     """A file's text and encoding, however an editor or a spreadsheet saved it."""
-    from bs4 import UnicodeDammit  # late, so that the fork server starts sooner
+    from bs4 import UnicodeDammit
 
     read = UnicodeDammit(data, user_encodings=[declared or "utf-8", "utf-8", "cp1252", "latin-1"])
     return read.unicode_markup or "", read.original_encoding or "utf-8"
@@ -18,7 +19,10 @@ def recognise(data: bytes, declared: str | None = None) -> tuple[str, str]:
 
 def decode(data: bytes, declared: str | None = None) -> str:
     """`declared` is the encoding that the file itself names, as a script's coding line does."""
-    return recognise(data, declared)[0] if data else ""
+    if not declared:
+        with suppress(UnicodeDecodeError):  # nearly every file, and bs4 is slow to import
+            return data.decode("utf-8-sig")
+    return recognise(data, declared)[0]
 
 
 def printable(text: str) -> str:

@@ -41,11 +41,11 @@ def hand_in(part: str, file: str | Path | None = None) -> None:
 
 def _is_being_graded(caller: FrameType) -> bool:
     """When the grader runs a notebook's cells, a call of `check` among them has nothing to do."""
-    return SHELL in caller.f_builtins
+    return SHELL in caller.f_globals
 
 
 class Interrupted(KeyboardInterrupt):
-    """It still ends a "Run all"."""
+    """IPython shows it as one line, and it still ends a "Run all"."""
 
     def _render_traceback_(self) -> list[str]:
         return [f"{str(self) or 'Stopped.'} Your variables are as they were."]

@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 from bayeslab.engine.feedback import html, terminal
+from bayeslab.engine.feedback.advice import Colour
 from bayeslab.engine.feedback.progress import Progress
 from bayeslab.engine.text import inert
 
@@ -21,7 +22,7 @@ def show_progress(progress: Progress) -> None:
     _show(terminal.render_progress(progress), html.render_progress(progress))
 
 
-def show_lines(lines: list[str], colour: str) -> None:
+def show_lines(lines: list[str], colour: Colour) -> None:
     _show(inert("\n".join(lines)), html.box("".join(map(html.paragraph, lines)), colour))
 
 
@@ -36,5 +37,5 @@ def _show(text: str, page: str) -> None:
         sys.stdout.flush()
         shell.display_pub.publish({"text/plain": text, "text/html": page})
     else:
-        encoding = sys.stdout.encoding or "utf-8"  # a pipe on Windows has few letters
+        encoding = sys.stdout.encoding or "utf-8"  # on Windows a pipe is not UTF-8
         print(text.encode(encoding, "backslashreplace").decode(encoding))

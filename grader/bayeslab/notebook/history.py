@@ -1,8 +1,9 @@
 """The cells that a kernel has run, each known by the number that is shown beside it."""
 
+import inspect
 import json
 import linecache
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from types import FunctionType
 
 from bayeslab.engine.reading.files import Submission
@@ -29,16 +30,9 @@ def own_functions(namespace: Namespace) -> Iterator[FunctionType]:
         is_own_class = isinstance(value, type) and value.__module__ == namespace.get("__name__")
         for member in vars(value).values() if is_own_class else [value]:
             # Look under a decorator such as @cache.
-            function = _attributes(member).get("__wrapped__", member)
+            function = inspect.getattr_static(member, "__wrapped__", member)
             if isinstance(function, FunctionType) and function.__globals__ is namespace:
                 yield function
-
-
-def _attributes(value: object) -> Mapping[str, object]:
-    try:
-        return vars(value)
-    except TypeError:
-        return {}
 
 
 def as_submission(cells: dict[int, str]) -> Submission:

@@ -1,7 +1,6 @@
 """Checking the definitions that are alive in a kernel, which need not be in any file."""
 
 import io
-import re
 import shutil
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
@@ -31,10 +30,7 @@ from bayeslab.engine.running.runtime import Patch, Runtime, load
 from bayeslab.notebook import history
 from bayeslab.notebook.display import KERNEL_FILE
 
-_NOT_DATA = re.compile(
-    r".*\.(ipynb|zip)|README.md|conftest.py|handout.html|pytest.ini|requirements.txt"
-)
-_COLAB_FOLDERS = ("drive/", "sample_data/")
+_COLAB_FOLDERS = ("drive", "sample_data")
 
 
 def check(name: str, namespace: Namespace, *, debug: bool = False) -> Progress:
@@ -102,13 +98,15 @@ class Live(Local):
         return super().perform(function, arguments)
 
     def _copy_files(self) -> None:
-        entries = folder_entries(self.notebook_folder, empty_folders=True, skip=_COLAB_FOLDERS)
+        entries = folder_entries(
+            self.notebook_folder, empty_folders=True, keep=lambda name: name not in _COLAB_FOLDERS
+        )
         room = MAX_MEGABYTES * 2**20
         for entry in islice(entries, MAX_FILES):
             copy = self.folder / entry.path
             if entry.path.endswith("/"):
                 copy.mkdir(parents=True, exist_ok=True)
-            elif entry.regular and entry.size <= room and not _NOT_DATA.fullmatch(entry.path):
+            elif entry.regular and entry.size <= room:
                 room -= entry.size
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(self.notebook_folder / entry.path, copy)
@@ -119,15 +117,20 @@ def _live_code(namespace: Namespace, graded: list[str]) -> tuple[Submission, dic
 
     From them the engine learns what is still a stub, and what calls what. It runs none of them.
     """
-    run, cells, origins, shown = history.cells_run(namespace), {}, {}, set()
+    run = history.cells_run(namespace)
+    cells: dict[int, str] = {}
+    origins: dict[str, str] = {}
+    in_cells: set[str] = set()
     for function in history.own_functions(namespace):
         file = function.__code__.co_filename
-        origins[file] = file
-        if number := history.cell_number(file, run):
-            cells[number], origins[file] = run[number], f"{KERNEL_FILE}, cell {number}"
-            shown |= {function.__name__} if namespace.get(function.__name__) is function else set()
-    # Any other value, such as a class or a number, is taken as it is now.
-    others = [name for name in graded if name in namespace and name not in shown]
+        number = history.cell_number(file, run)
+        origins[file] = f"{KERNEL_FILE}, cell {number}" if number else file
+        if number:
+            cells[number] = run[number]
+            if namespace.get(function.__name__) is function:
+                in_cells.add(function.__name__)
+    # Any other value, such as a class or a number, counts as written unless it is None.
+    others = [name for name in graded if name in namespace and name not in in_cells]
     lines = (f"{name} = {None if namespace[name] is None else 'in_kernel'}" for name in others)
     cells[max(cells, default=0) + 1] = "\n".join(lines)
     return history.as_submission(cells), origins

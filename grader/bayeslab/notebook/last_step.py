@@ -1,17 +1,18 @@
 """The notebook's last cell: what the saved file earns, and whether the kernel differs from it."""
 
 import ast
+import re
 import sys
 import time
 from pathlib import Path
 
 from bayeslab.engine.errors import UsageError
-from bayeslab.engine.feedback.html import AMBER, GREEN, RED
 from bayeslab.engine.feedback.progress import Progress
 from bayeslab.engine.reading.cells import Unreadable, read_cells
 from bayeslab.engine.reading.code import read_code
 from bayeslab.engine.reading.companions import with_companions
 from bayeslab.engine.reading.files import Submission, require_readable
+from bayeslab.engine.reading.graph import reachable
 from bayeslab.engine.reading.readings import Reading
 from bayeslab.engine.reading.starter import Starter
 from bayeslab.engine.running.loader import Namespace
@@ -29,7 +30,7 @@ def report(name: str, file: str | Path | None, namespace: Namespace) -> None:
     path = Path(file).absolute() if file else _own_file(namespace)
     if not path:
         display.show_progress(kernel.check(part, namespace))
-        display.show_lines(_without_a_file(part), AMBER)
+        display.show_lines(_without_a_file(part), "amber")
         return
     require_readable(path)
     if not path.is_file():
@@ -47,10 +48,11 @@ def report(name: str, file: str | Path | None, namespace: Namespace) -> None:
             f"The saved file and the kernel differ in {', '.join(names)}. Only the file counts. "
             "Save the notebook, restart the kernel and run all cells."
         )
-    files = [file for file in submission.files if not file.endswith("/")]
+    tops = dict.fromkeys(re.sub("/.*", "/", file) for file in submission.files)
+    files = [top for top in tops if (path.parent / top).exists()]  # not an archive's contents
     together = ", together in one zip" if len(files) > 1 else ""
     lines.append(f"Hand in {', '.join(files)}{together}. This cell sends nothing.")
-    display.show_lines(lines, RED if names else GREEN)
+    display.show_lines(lines, "red" if names else "green")
 
 
 def _own_file(namespace: Namespace) -> Path | None:
@@ -80,7 +82,7 @@ def _differences(saved: Submission, namespace: Namespace, starter: Starter) -> l
         return []
     in_kernel = _definitions(history.as_submission(run), starter)
     in_file = _definitions(saved, starter)
-    return [name for name, code in in_kernel.items() if in_file.get(name) != code]
+    return sorted(name for name, code in in_kernel.items() if in_file.get(name) != code)
 
 
 def _definitions(submission: Submission, starter: Starter) -> dict[str, str]:
@@ -88,13 +90,13 @@ def _definitions(submission: Submission, starter: Starter) -> dict[str, str]:
     reading = Reading(read_code(submission, starter))
     notebooks_last = sorted(reading.statements, key=lambda s: s.path != s.origin)
     last = {name: statement for statement in notebooks_last for name in statement.names.binds}
-    found: dict[str, str] = {}
-    pending = list(starter.names)
-    while pending:  # not all of `last`, which has what older versions of a function used
-        if (name := pending.pop(0)) in last and name not in found:
-            found[name] = ast.dump(last[name].node)
-            pending += sorted({use.name for use in last[name].names.uses})
-    return found
+
+    def used_by(name: str) -> set[str]:
+        return {use.name for use in last[name].names.uses} & last.keys()
+
+    # `last` also has what only an older version of a function used.
+    in_use = reachable(last.keys() & starter.names, used_by)
+    return {name: ast.dump(last[name].node) for name in in_use}
 
 
 def _without_a_file(part: str) -> list[str]:

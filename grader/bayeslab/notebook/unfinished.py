@@ -10,7 +10,6 @@ import traceback
 from types import TracebackType
 from typing import Any
 
-from bayeslab.engine.feedback.html import AMBER
 from bayeslab.engine.running.own_code import is_own
 from bayeslab.notebook import display, history
 
@@ -53,7 +52,7 @@ class Experiments(ast.NodeTransformer):
             return False
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")  # or a half-drawn plot would be shown
-        display.show_lines([self._explain(error, trace)], AMBER)
+        display.show_lines([self._explain(error, trace)], "amber")
         self.has_stopped = True
         return True
 
@@ -68,12 +67,14 @@ class Experiments(ast.NodeTransformer):
             return (
                 f"This experiment waits for {frame.f_code.co_qualname}, which is not written yet."
             )
-        is_in_this_cell = frame.f_code.co_filename == own[0][0].f_code.co_filename
-        if isinstance(error, NameError) and is_in_this_cell and self.has_stopped:
+        file, this_cell = frame.f_code.co_filename, own[0][0].f_code.co_filename
+        if file != this_cell:
+            number = history.cell_number(file, history.cells_run(self.shell.user_ns))
+            place = f"cell [{number}]" if number else file
+        elif isinstance(error, NameError) and self.has_stopped:
             return f"This experiment needs {error.name} from an earlier one that did not finish."
-        file = frame.f_code.co_filename
-        number = history.cell_number(file, history.cells_run(self.shell.user_ns))
-        place = "this cell" if is_in_this_cell else f"cell [{number}]" if number else file
+        else:
+            place = "this cell"
         return (
             f"This experiment stopped at {place}, line {line}, with {type(error).__name__}: "
             f"{str(error)[:300].rstrip('.')}. Make the checks above pass, then run it again."

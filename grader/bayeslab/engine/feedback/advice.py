@@ -1,10 +1,10 @@
 """What to tell a student: each cause once, the most useful first."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bayeslab.engine.result import Check, Mistake, Result, Task
 
-FINISHED = ("done", "answered")
+Colour = Literal["green", "amber", "red"]
 
 
 class Advice(NamedTuple):
@@ -29,8 +29,7 @@ def advise(result: Result) -> list[Advice]:
         if not wrong or task.waits_for:
             continue
         first = wrong[0]
-        same_exception = first.status == "error" and not first.hidden and first.line
-        cause = first.mistake or (f"{first.file}:{first.line}" if same_exception else task.id)
+        cause = _cause(task, first)
         if cause in causes:
             causes[cause].others.extend(wrong)
         else:
@@ -38,11 +37,38 @@ def advise(result: Result) -> list[Advice]:
     return sorted(causes.values(), key=lambda advice: (not advice.mistake, advice.check.hidden))
 
 
+def _cause(task: Task, check: Check) -> str:
+    """Tasks share a cause if they show the same mistake, or raise an exception at the same line."""
+    if check.mistake:
+        return check.mistake
+    if check.status == "error" and check.line and not check.hidden:
+        return f"{check.file}:{check.line}"
+    return task.id
+
+
+def lesson(mistake: Mistake) -> str:
+    return f'{mistake.lesson} Reread "{mistake.reread}".'
+
+
+def is_finished(task: Task) -> bool:
+    return all(check.status == "passed" for check in task.checks)
+
+
+def colour_of(task: Task) -> Colour:
+    """Red is for a bug of its own. Amber is for a task that is unwritten, or waits for another."""
+    if is_finished(task):
+        return "green"
+    is_wrong = any(check.is_wrong for check in task.checks)
+    return "red" if is_wrong and not task.waits_for else "amber"
+
+
 def standing(task: Task) -> str:
     """A few words on where a task stands."""
     statuses = [check.status for check in task.checks]
-    if set(statuses) <= {"passed"}:
-        return "done" if task.max_score else "answered"  # its points are all hidden
+    if not statuses:
+        return "hidden checks only"
+    if is_finished(task):
+        return "done" if task.max_score else "answered"  # all its points are hidden
     if task.waits_for:
         return f"waits for {', '.join(task.waits_for)}"
     if set(statuses) <= {"passed", "unwritten"}:
@@ -61,7 +87,8 @@ def remarks_on(task: Task) -> list[str]:
 
 
 def notes_on(result: Result) -> list[str]:
-    return [*result.notes, *filter(None, [awaiting_marks(result)])]
+    awaiting = awaiting_marks(result)
+    return [*result.notes, awaiting] if awaiting else result.notes
 
 
 def headline(result: Result) -> str:
@@ -73,8 +100,11 @@ def awaiting_marks(result: Result) -> str:
     waiting = [answer for answer in result.answers if answer.score is None]
     if not waiting:
         return ""
-    blank = [answer.id for answer in waiting if not answer.text]
-    return (
-        f"Awaiting marks: {len(waiting)} written, worth {sum(a.max_score for a in waiting)} points "
+    points = sum(answer.max_score for answer in waiting)
+    text = (
+        f"Awaiting marks: {len(waiting)} written, worth {points} points "
         "that are in neither the score nor its maximum."
-    ) + (f" Left blank: {', '.join(blank)}." if blank else "")
+    )
+    if blank := [answer.id for answer in waiting if not answer.text]:
+        text += f" Left blank: {', '.join(blank)}."
+    return text

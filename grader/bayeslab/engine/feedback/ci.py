@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 from xml.etree import ElementTree
 
-from bayeslab.engine.feedback.advice import advise, headline, standing
+from bayeslab.engine.feedback.advice import advise, headline, lesson, standing
 from bayeslab.engine.result import Check, Result, Task
 from bayeslab.engine.text import printable
 
@@ -16,13 +16,13 @@ MAX_ANNOTATIONS = 10  # GitHub shows no more
 
 def explained(result: Result) -> Iterator[tuple[Task, Check, str, str]]:
     """Each check with its name and its text. A lesson is told once, where it shows best."""
-    lessons = {advice.check.id: advice.mistake for advice in advise(result)}
+    mistakes = {advice.check.id: advice.mistake for advice in advise(result)}
     for task in result.tasks:
         for check in task.checks:
-            text = check.message
-            if mistake := lessons.get(check.id):
-                text = f'{mistake.title}. {mistake.lesson} Reread "{mistake.reread}".\n{text}'
-            yield task, check, f"{task.id}: {check.title}{' (hidden)' * check.hidden}", text
+            name, text = f"{task.id}: {check.title}", check.message
+            if mistake := mistakes.get(check.id):
+                text = f"{mistake.title}. {lesson(mistake)}\n{text}"
+            yield task, check, f"{name} (hidden)" if check.hidden else name, text
 
 
 def classroom50(result: Result, environment: Mapping[str, str]) -> dict[str, Any]:
@@ -83,7 +83,8 @@ def markdown(result: Result) -> str:
     for advice in advise(result):
         lines += ["", f"### {advice.heading}", "", advice.mistake.lesson if advice.mistake else ""]
         lines += ["", verbatim(advice.check.message)]
-    lines += ["", verbatim("\n".join(result.notes))] if result.notes else []
+    if result.notes:
+        lines += ["", verbatim("\n".join(result.notes))]
     return "\n".join([*lines, "", "Hidden checks hold the remaining points.", ""])
 
 

@@ -3,9 +3,11 @@
 from html import escape
 
 from bayeslab.engine.feedback.advice import (
-    FINISHED,
     Advice,
+    Colour,
+    colour_of,
     headline,
+    lesson,
     notes_on,
     remarks_on,
     standing,
@@ -14,14 +16,16 @@ from bayeslab.engine.feedback.progress import Progress
 from bayeslab.engine.result import Task
 from bayeslab.engine.text import printable
 
-GREEN, AMBER, RED = "#2a9160", "#b97a10", "#d6493e"
+_COLOURS = {"green": "#2a9160", "amber": "#b97a10", "red": "#d6493e"}
+_BOX = "padding:.2em .9em;margin:.4em 0;max-width:60em"
 _PRE = "white-space:pre-wrap;margin:.4em 0;padding:.5em .7em;background:rgba(128,128,128,.12)"
 _CELL = "text-align:left;padding:.15em 1.2em .15em 0;border:0"
 
 
 def render_progress(progress: Progress) -> str:
     result = progress.result
-    colours = {_colour(task) for task in result.tasks}
+    colours = set(map(colour_of, result.tasks))
+    worst: Colour = "red" if "red" in colours else "amber" if "amber" in colours else "green"
     heading = _text(f"{result.submission}: {headline(result)}")
     rows = "".join(map(_row, result.tasks))
     parts = [
@@ -32,12 +36,12 @@ def render_progress(progress: Progress) -> str:
         paragraph(progress.total),
         f"<b>{paragraph(progress.next_step)}</b>",
     ]
-    return box("".join(parts), next((c for c in (RED, AMBER) if c in colours), GREEN))
+    return box("".join(parts), worst)
 
 
-def box(html: str, colour: str) -> str:
+def box(html: str, colour: Colour) -> str:
     """The classes keep Jupyter from taking the text between two `$` signs for a formula."""
-    style = f"border-left:4px solid {colour};padding:.2em .9em;margin:.4em 0;max-width:60em"
+    style = f"border-left:4px solid {_COLOURS[colour]};{_BOX}"
     return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{html}</div>'
 
 
@@ -46,7 +50,7 @@ def paragraph(text: str) -> str:
 
 
 def _row(task: Task) -> str:
-    state = f'<b style="color:{_colour(task)}">{_text(standing(task))}</b> '
+    state = f'<b style="color:{_COLOURS[colour_of(task)]}">{_text(standing(task))}</b> '
     cells = [f"<code>{_text(task.id)}</code>", f"{task.score}/{task.max_score}"]
     cells.append(state + _text(" ".join(remarks_on(task))))
     joined = "".join(f'<td style="{_CELL}">{cell}</td>' for cell in cells)
@@ -56,7 +60,7 @@ def _row(task: Task) -> str:
 def _advice(advice: Advice, rerun: str) -> str:
     parts = [f'<div style="margin-top:.8em;font-weight:600">{_text(advice.heading)}</div>']
     if mistake := advice.mistake:
-        parts.append(paragraph(f'{mistake.lesson} Reread "{mistake.reread}".'))
+        parts.append(paragraph(lesson(mistake)))
         parts.append(paragraph(f"The check: {advice.check.title}"))
     parts.append(_verbatim(f"{advice.check.message}\nrerun:    {rerun}"))
     if advice.others:
@@ -64,12 +68,6 @@ def _advice(advice: Advice, rerun: str) -> str:
         others = (paragraph(check.title) + _verbatim(check.message) for check in advice.others)
         parts.append(f"<details>{summary}{''.join(others)}</details>")
     return "".join(parts)
-
-
-def _colour(task: Task) -> str:
-    if standing(task) in FINISHED:
-        return GREEN
-    return RED if not task.waits_for and any(check.is_wrong for check in task.checks) else AMBER
 
 
 def _verbatim(text: str) -> str:

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from bayeslab.engine.feedback.advice import FINISHED, Advice, advise, headline, standing
+from bayeslab.engine.feedback.advice import Advice, advise, headline, is_finished
 from bayeslab.engine.kit import Kit
-from bayeslab.engine.result import Check, Result
+from bayeslab.engine.result import Check, Result, Task
 
 
 @dataclass
@@ -21,13 +21,22 @@ class Progress:
     shows_every_failure: bool = False
 
     @cached_property
+    def _counted(self) -> list[Task]:
+        """The tasks that were asked for, and those that have no public check to ask for."""
+        return [
+            task
+            for task in self.marked.tasks
+            if not task.checks or any(check.id in self.asked for check in task.checks)
+        ]
+
+    @cached_property
     def result(self) -> Result:
-        """Only the tasks asked for count. One that they wait for is shown too, as the cause."""
-        tasks = self.marked.tasks
-        counted = [t for t in tasks if not t.checks or any(c.id in self.asked for c in t.checks)]
+        """A task that a counted one waits for is shown too, as the cause."""
+        tasks, counted = self.marked.tasks, self._counted
         shown = {task.id for task in counted}
         for task in reversed(tasks):
-            shown.update(task.waits_for if task.id in shown else [])
+            if task.id in shown:
+                shown.update(task.waits_for)
         return replace(
             self.marked,
             submission=self.title,
@@ -51,18 +60,18 @@ class Progress:
 
     @property
     def total(self) -> str:
-        counted = (t for t in self.result.tasks if any(c.id in self.asked for c in t.checks))
-        hidden = sum(self.kit.points(task.id, hidden=True) for task in counted)
+        hidden = sum(self.kit.points(task.id, hidden=True) for task in self._counted)
         return f"So far: {headline(self.result)} public points. Hidden checks hold {hidden} more."
 
     @property
     def next_step(self) -> str:
-        tasks, order = self.result.tasks, list(self.kit.tasks)
-        unfinished = [task.id for task in tasks if standing(task) not in FINISHED]
-        blank = [answer.id for answer in self.result.answers if not answer.text]
-        seen = [task.id for task in tasks] + [answer.id for answer in self.result.answers]
-        later = order[max(map(order.index, seen), default=-1) + 1 :]
-        if upcoming := unfinished or blank or later:
-            which = "Next task" if unfinished or blank else "Next in the handout"
-            return f"{which}: {upcoming[0]} ({self.kit.tasks[upcoming[0]].title})."
+        tasks, answers, every_task = self.result.tasks, self.result.answers, self.kit.tasks
+        unfinished = [task.id for task in tasks if not is_finished(task)]
+        unfinished += [answer.id for answer in answers if not answer.text]
+        if unfinished:
+            return f"Next task: {unfinished[0]} ({every_task[unfinished[0]].title})."
+        order = list(every_task)
+        done = [task.id for task in tasks] + [answer.id for answer in answers]
+        if later := order[max(map(order.index, done), default=-1) + 1 :]:
+            return f"Next in the handout: {later[0]} ({every_task[later[0]].title})."
         return "Hidden checks try other inputs, so compare your code with each docstring."

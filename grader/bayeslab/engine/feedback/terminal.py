@@ -3,10 +3,11 @@
 import textwrap
 
 from bayeslab.engine.feedback.advice import (
-    FINISHED,
     Advice,
     advise,
+    colour_of,
     headline,
+    lesson,
     notes_on,
     remarks_on,
     standing,
@@ -15,7 +16,8 @@ from bayeslab.engine.feedback.progress import Progress
 from bayeslab.engine.result import Result
 from bayeslab.engine.text import inert
 
-_BOLD, _RED, _GREEN, _YELLOW = 1, 31, 32, 33
+_ANSI_CODES = {"bold": 1, "red": 31, "green": 32, "amber": 33}
+_MAX_OTHERS = 6  # of the checks that also fail
 
 
 def render(result: Result, *, colour: bool = False) -> str:
@@ -32,30 +34,32 @@ def render_progress(progress: Progress, *, colour: bool = False) -> str:
 def _render(result: Result, advice: list[tuple[Advice, str]], colour: bool) -> str:
     """Each piece of advice comes with the line that runs its check again, if there is one."""
 
-    def paint(text: str, code: int) -> str:
-        return f"\x1b[{code}m{inert(text)}\x1b[0m" if colour else inert(text)
+    def paint(text: str, style: str) -> str:
+        return f"\x1b[{_ANSI_CODES[style]}m{inert(text)}\x1b[0m" if colour else inert(text)
 
-    lines = [paint(f"{result.submission}: {headline(result)}", _BOLD)]
+    lines = [paint(f"{result.submission}: {headline(result)}", "bold")]
     if result.fault:
-        return "\n".join([*lines, paint(result.fault, _RED)])
+        return "\n".join([*lines, paint(result.fault, "red")])
     lines.append("")
     width = max((len(task.id) for task in result.tasks), default=0)
     for task in result.tasks:
-        state = standing(task)
-        code = _GREEN if state in FINISHED else _RED if "fail" in state else _YELLOW
-        row = f"  {task.id:<{width}}  {task.score:>2}/{task.max_score:<2}  "
-        lines.append(row + paint(state, code) + inert("  ".join(["", *remarks_on(task)])))
+        points = f"{task.score:>2}/{task.max_score:<2}"
+        state = paint(standing(task), colour_of(task))
+        remarks = inert("".join(f"  {remark}" for remark in remarks_on(task)))
+        lines.append(f"  {task.id:<{width}}  {points}  {state}{remarks}")
     for number, (each, rerun) in enumerate(advice, 1):
-        lines += ["", paint(f"{number}. {each.heading}", _BOLD), inert(_explain(each, rerun))]
+        lines += ["", paint(f"{number}. {each.heading}", "bold"), inert(_explain(each, rerun))]
     notes = [f"Note: {note}" for note in notes_on(result)]
     notes += [f"For the instructor: {flag}" for flag in result.flags if flag not in result.notes]
-    return "\n".join([*lines, *([""] if notes else []), *map(inert, notes)])
+    if notes:
+        lines += ["", *map(inert, notes)]
+    return "\n".join(lines)
 
 
 def _explain(advice: Advice, rerun: str) -> str:
     lines = []
     if mistake := advice.mistake:
-        lines += textwrap.wrap(f'{mistake.lesson} Reread "{mistake.reread}".', 90)
+        lines += textwrap.wrap(lesson(mistake), 90)
         lines.append(f"check:    {advice.check.title}")
     lines.append(advice.check.message)
     if rerun:
@@ -66,6 +70,8 @@ def _explain(advice: Advice, rerun: str) -> str:
         lines.append(f"The same cause fails {len(advice.others)} more of the checks.")
     elif advice.others:
         lines.append("Also failing:")
-        lines += [f"- {c.title}{' (hidden)' if c.hidden else ''}" for c in advice.others[:6]]
-        lines += [f"- and {len(advice.others) - 6} more"] if len(advice.others) > 6 else []
+        for check in advice.others[:_MAX_OTHERS]:
+            lines.append(f"- {check.title} (hidden)" if check.hidden else f"- {check.title}")
+        if len(advice.others) > _MAX_OTHERS:
+            lines.append(f"- and {len(advice.others) - _MAX_OTHERS} more")
     return textwrap.indent("\n".join(lines), "   ")

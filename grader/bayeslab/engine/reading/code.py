@@ -1,36 +1,25 @@
 """The code in a submission: its files as modules, and where each graded name is defined."""
 
-import ast
 import re
 import signal
 import threading
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from bayeslab.engine.reading import choice
-from bayeslab.engine.reading.cells import (
-    CODE_SUFFIXES,
-    Cell,
-    Unreadable,
-    is_notebook,
-    read_cells,
-    written_files,
-)
+from bayeslab.engine.reading.cells import CODE_SUFFIXES, Cell, Unreadable, read_cells, writefiles
 from bayeslab.engine.reading.files import Submission
 from bayeslab.engine.reading.modules import Module, Statement, parse_module
-from bayeslab.engine.reading.progress import progress
 from bayeslab.engine.reading.starter import Starter
-from bayeslab.engine.reading.syntax import CONFLICT
 
 MAX_CODE_FILES = 200
-MAX_READING_SECONDS = 10  # real work takes a few hundredths
-_MAYBE_CODE = ("", ".txt", ".json", ".pyw")
-_PYTHON_2 = re.compile(
-    r"^\s*(print +[^\s(=]|except +\w+ *, *\w+ *:)|\.(iteritems|has_key)\(|\bxrange\(", re.M
-)
+MAX_READING_SECONDS = 10  # real work takes a few thousandths
+_MAYBE_CODE = ("", ".txt", ".json", ".pyw")  # browsers save "hw.ipynb.json" and "hw.py.txt"
+_NEVER_OPENED = (".ipynb", ".pdf")  # and often large
 
 
 @dataclass
@@ -38,7 +27,8 @@ class Code:
     starter: Starter
     modules: dict[str, Module] = field(default_factory=dict)  # by path, the likeliest first
     files: dict[str, bytes] = field(default_factory=dict)  # what the code may open
-    alerts: list[str] = field(default_factory=list)  # for the student and the instructor
+    handed_in: list[str] = field(default_factory=list)  # the paths of all files
+    problems: list[str] = field(default_factory=list)  # what could not be read as it stood
 
     @property
     def sources(self) -> dict[str, str]:
@@ -46,9 +36,23 @@ class Code:
         cells = (cell for module in self.modules.values() for cell in module.cells)
         return {cell.origin: cell.source for cell in cells if cell.is_code}
 
+    @cached_property
+    def importable(self) -> dict[str, list[str]]:
+        """The paths that `import NAME` may mean, by that name."""
+        paths = defaultdict(list)
+        for path in self.modules:
+            for name in choice.import_names(path):
+                paths[name].append(path)
+        return dict(paths)
+
+    def imported_by(self, statements: Iterable[Statement]) -> set[str]:
+        """The paths of the submission's own files that these statements import."""
+        words = {word for statement in statements for word in statement.names.imported_words}
+        return {path for word in words for path in self.importable.get(word, [])}
+
     def definitions(self, name: str) -> list[Statement]:
         """Each file's definition of a name. The first is the one that is graded."""
-        return choice.definitions(name, list(self.modules.values()))
+        return choice.definitions(name, self.modules.values())
 
     def edited(self, path: str, origin: str, source: str) -> "Code":
         """The same code with other text in one cell."""
@@ -58,103 +62,81 @@ class Code:
 
 
 def read_code(submission: Submission, starter: Starter) -> Code:
-    code = Code(starter, alerts=list(submission.problems))
+    files, problems = dict(submission.files), list(submission.problems)
+    handed_in = [path for path in files if not path.endswith("/")]
+    paths = _code_paths(files, starter)
+    if len(paths) > MAX_CODE_FILES:
+        problems.append(f"Code files past the limit of {MAX_CODE_FILES} were not searched.")
     try:
         with _cpu_limit(MAX_READING_SECONDS):
-            _add_files(code, submission.files)
+            modules = _read_modules(paths, files, starter, problems)
+            created = _created_by(modules.values())
+            files |= created
+            scripts = [path for path in created if path.endswith(".py")]
+            modules |= _read_modules(scripts, files, starter, problems)
+            modules = {m.path: m for m in choice.best_first(modules.values(), starter)}
     except (RecursionError, TimeoutError):
         problem = f"The code is too tangled or too long to be read in {MAX_READING_SECONDS} s."
-        return Code(starter, alerts=[problem])
-    for name in starter.names:
-        rivals = code.definitions(name)
-        code.alerts += choice.doubts(name, rivals) if rivals else _misspellings(code, name)
-    if not code.alerts and not any(map(code.definitions, starter.names)):
-        code.alerts += _why_nothing(submission, code)
-    return code
+        return Code(starter, problems=[problem])
+    files = {path: data for path, data in files.items() if not path.lower().endswith(_NEVER_OPENED)}
+    return Code(starter, modules, files, handed_in, problems)
 
 
-def _add_files(code: Code, files: dict[str, bytes]) -> None:
-    defines = re.compile(rf"(def|class) +({'|'.join(code.starter.names)})\b".encode())
-    telling = {path for path, data in files.items() if _may_define(path, data, defines)}
-    paths = sorted(
-        (path for path in files if path in telling or path.lower().endswith(CODE_SUFFIXES)),
-        key=lambda path: (path not in telling, path.count("/")),
-    )
-    if len(paths) > MAX_CODE_FILES:
-        code.alerts.append(f"Code files past the limit of {MAX_CODE_FILES} were not searched.")
-    written: dict[str, bytes] = {}
+def _code_paths(files: dict[str, bytes], starter: Starter) -> list[str]:
+    """First the files that define a graded name, then the other scripts and notebooks."""
+    definition = re.compile(rf"(def|class) +({'|'.join(starter.names)})\b".encode())
+    defining, others = [], []
+    for path in sorted(files, key=lambda path: path.count("/")):
+        is_text = PurePosixPath(path).suffix.lower() in CODE_SUFFIXES + _MAYBE_CODE
+        if is_text and definition.search(files[path].replace(b"\0", b"")):  # UTF-16 has zeros
+            defining.append(path)
+        elif path.lower().endswith(CODE_SUFFIXES):
+            others.append(path)
+    return defining + others
+
+
+def _read_modules(
+    paths: list[str], files: dict[str, bytes], starter: Starter, problems: list[str]
+) -> dict[str, Module]:
+    """Adds to `problems`."""
+    modules = {}
     for path in paths[:MAX_CODE_FILES]:
-        for name, data in written_files(_add_module(code, path, files[path])).items():
-            written[str(PurePosixPath(path).parent / name)] = data
-    for path in [path for path in written if path.endswith(".py")][:MAX_CODE_FILES]:
-        _add_module(code, path, written[path])
-    bulky = (".ipynb", ".pdf")
-    code.files = {p: data for p, data in (files | written).items() if not p.lower().endswith(bulky)}
-    code.modules = {m.path: m for m in choice.best_first(code.modules.values(), code.starter)}
+        try:
+            module = parse_module(path, read_cells(path, files[path]), starter)
+            if misplaced := _code_in_text_cells(module, starter):
+                problems += [f"{at} is a text cell, but was graded as code." for at in misplaced]
+                cells = [misplaced.get(cell.origin, cell) for cell in module.cells]
+                module = parse_module(path, cells, starter)
+        except Unreadable as error:
+            if not path.endswith("__init__.py"):  # which is usually empty
+                problems.append(f"{path} {error}.")
+            continue
+        if module.cells:
+            modules[path] = module
+    return modules
 
 
-def _may_define(path: str, data: bytes, defines: re.Pattern[bytes]) -> bool:
-    """Browsers and editors save "hw.ipynb.json" and "hw.py.txt"."""
-    is_text = PurePosixPath(path).suffix.lower() in CODE_SUFFIXES + _MAYBE_CODE
-    return is_text and bool(defines.search(data.replace(b"\0", b"")))
-
-
-def _add_module(code: Code, path: str, data: bytes) -> list[Cell]:
-    try:
-        module = parse_module(path, read_cells(path, data), code.starter)
-        if misplaced := _code_in_text_cells(module, code.starter):
-            code.alerts += [f"{at} is a text cell, but was graded as code." for at in misplaced]
-            cells = [misplaced.get(cell.origin, cell) for cell in module.cells]
-            module = parse_module(path, cells, code.starter)
-    except Unreadable as error:
-        code.alerts += [] if path.endswith("__init__.py") else [f"{path} {error}."]
-        return []
-    if not module.cells:
-        return []
-    code.modules[path] = module
-    for cell in module.cells:
-        if cell.is_code and "<<<<<<<" in cell.source and CONFLICT.search(cell.source):
-            code.alerts.append(f"{cell.origin} still has git's conflict markers in it.")
-    if module.broken and not is_notebook(data) and _PYTHON_2.search(module.cells[0].source):
-        code.alerts.append(f"{path} looks like Python 2. The homework needs Python 3.")
-    return module.cells
+def _created_by(modules: Iterable[Module]) -> dict[str, bytes]:
+    """The files that %%writefile puts beside the notebooks."""
+    return {
+        str(PurePosixPath(module.path).parent / name): data
+        for module in modules
+        for name, data in writefiles(module.cells).items()
+    }
 
 
 def _code_in_text_cells(module: Module, starter: Starter) -> dict[str, Cell]:
     """The text cells that define a graded name which no code cell has written, as code cells."""
-    missing = [n for n in starter.names if not any(progress(s.node) for s in module.binders(n))]
-    defines = re.compile(rf"(?m)^[ \t]*(def|class) +({'|'.join(missing)})\b *[(:]")
+    missing = [name for name in starter.names if all(s.is_stub for s in module.binders(name))]
+    if not missing:
+        return {}
+    definition = re.compile(rf"(?m)^[ \t]*(def|class) +({'|'.join(missing)})\b *[(:]")
     given = {cell.source for cell in starter.cells}
     return {
         cell.origin: Cell(cell.origin, re.sub(r"(?m)^ *```.*", "", cell.source))
         for cell in module.cells
-        if missing and not cell.is_code and cell.source not in given and defines.search(cell.source)
+        if not cell.is_code and cell.source not in given and definition.search(cell.source)
     }
-
-
-def _misspellings(code: Code, name: str) -> Iterator[str]:
-    others = {
-        statement.node.name.lower(): (statement.node.name, statement.where)
-        for module in code.modules.values()
-        for statement in module.statements
-        if isinstance(statement.node, ast.FunctionDef | ast.ClassDef)
-        and statement.node.name not in code.starter.names
-    }
-    for near in get_close_matches(name.lower(), others, n=1, cutoff=0.9):
-        spelt, where = others[near]
-        yield f"{where}: {spelt} is not graded, since the task asks for {name}."
-
-
-def _why_nothing(submission: Submission, code: Code) -> list[str]:
-    paths = [path for path in submission.files if not path.endswith("/")]
-    listed = ", ".join(paths[:5])
-    if not paths:
-        return ["No file was handed in."]
-    if code.modules:
-        return [f"None of the homework's functions is defined in {listed}."]
-    if any(path.lower().endswith(".pdf") for path in paths):
-        return [f"A PDF cannot be run, and there is no .py or .ipynb file: only {listed}."]
-    return [f"There is no .py or .ipynb file: only {listed}."]
 
 
 @contextmanager

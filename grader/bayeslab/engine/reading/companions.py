@@ -1,28 +1,31 @@
 """One file of a student's folder, with the other files that it needs."""
 
+import os
 import re
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from bayeslab.engine.reading.cells import CODE_SUFFIXES, Unreadable, read_cells
 from bayeslab.engine.reading.entries import Entry, disk_entry, folder_entries
 from bayeslab.engine.reading.files import Submission, read_entries
 from bayeslab.engine.reading.starter import Starter
 
+_IMPORT = re.compile(r"(?:^[ \t]*(?:import|from)\b|%run|%aimport|import_module).*", re.M)
+
 
 def with_companions(files: list[Path], starter: Starter) -> Submission:
-    """Those that the student's lines name: "helpers.py" in `import helpers`, "stop.txt", "data/".
+    """Add the files and folders that the student's lines name: `import helpers`, "stop.txt".
 
     So an abandoned starter beside the file earns nothing for it, as it will not when left behind.
     """
     folder = files[0].parent
-    others = {entry.path: entry for entry in folder_entries(folder, empty_folders=True)}
-    taken: list[Entry] = []
-    pending = [disk_entry(file.resolve(), file.name) for file in files]
-    while pending:
-        taken.append(entry := pending.pop())
-        others.pop(entry.path, None)
-        text = _own_lines(entry, starter)
-        pending += [others.pop(path) for path in list(others) if text and _is_named(path, text)]
+    others = set(os.listdir(folder)) - {file.name for file in files}
+    taken = [disk_entry(file.resolve(), file.name) for file in files]
+    for entry in taken:  # which grows, since a helper may name further files
+        if text := _own_lines(entry, starter):
+            imports = "\n".join(_IMPORT.findall(text))
+            if named := {name for name in others if _is_named(name, text, imports)}:
+                others -= named
+                taken += folder_entries(folder, empty_folders=True, keep=named.__contains__)
     return read_entries("", taken)
 
 
@@ -38,9 +41,11 @@ def _own_lines(entry: Entry, starter: Starter) -> str:
     return "\n".join(line for line in lines if not starter.holds(line))
 
 
-def _is_named(path: str, text: str) -> bool:
-    top = PurePosixPath(PurePosixPath(path).parts[0])  # the file, or the folder that it is in
-    if path.endswith(CODE_SUFFIXES):
-        imports = rf"(?m)(?:^\s*(?:import|from)|%run|import_module).*\b{re.escape(top.stem)}\b"
-        return bool(re.search(imports, text))
-    return bool(re.search(rf"""["'/]{re.escape(top.name)}["'/\\]""", text))
+def _is_named(name: str, text: str, imports: str) -> bool:
+    module = name.removesuffix(".py").removesuffix(".ipynb")
+    if module not in text:
+        return False
+    is_imported = re.search(rf"\b{re.escape(module)}\b", imports)
+    if is_imported or name.endswith(".ipynb"):  # a notebook counts only by %run
+        return bool(is_imported)
+    return bool(re.search(rf"""["'/]{re.escape(name)}["'/\\]""", text))

@@ -15,7 +15,7 @@ from typing import IO, NamedTuple
 MAX_FOLDER_DEPTH = 50
 MAX_LISTED_FILES = 200_000
 MAX_TAR_MEGABYTES = 2000  # unpacked
-KIT_FOLDERS = ("bayeslab", "checks", "datasets")  # in a student release, each with the marker
+KIT_FOLDERS = ("bayeslab", "checks", "datasets")  # of a student release: each holds KIT_MARKER
 KIT_MARKER = "NOT-YOUR-WORK.txt"
 
 _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages"}
@@ -45,21 +45,23 @@ def disk_entry(path: Path, name: str) -> Entry:
 
 
 def folder_entries(
-    folder: Path, *, empty_folders: bool = False, skip: Collection[str] = ()
+    folder: Path, *, empty_folders: bool = False, keep: Callable[[str], bool] = lambda name: True
 ) -> Iterator[Entry]:
-    """`skip` names folders, such as "drive/", that are not even listed."""
+    """`keep` chooses among the names directly in the folder. The others are not even listed."""
     pending = [(folder, "")]
     while pending:
         folder, prefix = pending.pop()
         with os.scandir(folder) as listing:
             children = {prefix + child.name: child for child in listing}
-        if prefix.count("/") > MAX_FOLDER_DEPTH or (empty_folders and prefix and not children):
+        is_wanted_empty = empty_folders and prefix and not children
+        if is_wanted_empty or prefix.count("/") > MAX_FOLDER_DEPTH:
             yield Entry(prefix, 0, io.BytesIO)
             continue
         for path in _work_among(sorted(children)):
+            if not prefix and not keep(path):
+                continue
             if children[path].is_dir(follow_symlinks=False):
-                if f"{path}/" not in skip:
-                    pending.append((Path(children[path].path), f"{path}/"))
+                pending.append((Path(children[path].path), f"{path}/"))
             else:
                 yield disk_entry(Path(children[path].path), path)
 
@@ -89,7 +91,8 @@ def tar_entries(archive: tarfile.TarFile) -> Iterator[Entry]:
             raise UnsafeArchive(f"it unpacks to more than the limit of {MAX_TAR_MEGABYTES} MB")
         if len(members) == MAX_LISTED_FILES:
             raise UnsafeArchive(f"it holds more than the limit of {MAX_LISTED_FILES:,} files")
-        members[info.name.removeprefix("./") + "/" * info.isdir()] = info
+        name = info.name.removeprefix("./")
+        members[f"{name}/" if info.isdir() else name] = info
     for name in _work_among(members):
         info = members[name]
         opener = partial(archive.extractfile, info) if info.isfile() else io.BytesIO
@@ -98,7 +101,7 @@ def tar_entries(archive: tarfile.TarFile) -> Iterator[Entry]:
 
 def is_clutter(path: str) -> bool:
     """Checkpoints, caches and the like, which editors and operating systems leave behind."""
-    # Not after a dot and a space: an LMS writes a missing first name that way.
+    # ". Abara" is not a hidden file: an LMS writes a missing first name that way.
     return any(re.match(r"\.[^. ]", part) or part in _CLUTTER for part in path.split("/"))
 
 

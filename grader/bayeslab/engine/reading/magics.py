@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 from bayeslab.engine.running.protocol import SHELL
 
 RUN_THEIR_BODY = ("time", "capture", "prun")
-_RUN_ARGUMENTS = re.compile(r"""((?:-\S+ +)*)(?:["']([^"']+)|(\S+))""")  # options, then a file
+_RUN_ARGUMENTS = re.compile(r"""(?P<options>(?:-\S+ +)*)(?:["'](?P<quoted>[^"']+)|(?P<bare>\S+))""")
 _PYLAB = (
     "import numpy, numpy as np; from numpy import *; "
     "from builtins import abs, bool, max, min, pow, round"
@@ -40,17 +40,19 @@ class Inliner(ast.NodeTransformer):
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST | list[ast.stmt]:
         method, magic, text = _magic(node.value)
+        lines_above = node.lineno - 1
         if magic in RUN_THEIR_BODY:
-            lines_above = node.lineno - 1 if method == "run_line_magic" else node.lineno
+            if method != "run_line_magic":  # the body starts below `%%time`
+                lines_above += 1
             return self.parse(text, lines_above) or ast.copy_location(ast.Pass(), node)
         if magic == "pylab":
-            return self.parse(_PYLAB, node.lineno - 1)
+            return self.parse(_PYLAB, lines_above)
         if magic == "aimport" and re.fullmatch(r"\w[\w., ]*", text):
-            return self.parse(f"import {text}", node.lineno - 1)
-        if magic == "run" and (match := _RUN_ARGUMENTS.match(text.strip())):
-            file, shares_names = PurePosixPath(match[2] or match[3]), "-i" in match[1].split()
-            call = f"{SHELL}.run({file.stem!r}, {shares_names})"
-            return self.parse(call, node.lineno - 1)
+            return self.parse(f"import {text}", lines_above)
+        if magic == "run" and (run := _RUN_ARGUMENTS.match(text.strip())):
+            stem = PurePosixPath(run["quoted"] or run["bare"]).stem
+            shares_names = "-i" in run["options"].split()
+            return self.parse(f"{SHELL}.run({stem!r}, {shares_names})", lines_above)
         return self.generic_visit(node)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:

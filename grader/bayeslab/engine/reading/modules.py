@@ -1,26 +1,21 @@
 """One file of a submission as top-level statements, and looking a name up among them."""
 
-import __future__
-
 import ast
 import builtins
-import marshal
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 from bayeslab.engine.reading.cells import Cell
-from bayeslab.engine.reading.names import ANY_NAME, Names, names_in
-from bayeslab.engine.reading.progress import Progress, progress
+from bayeslab.engine.reading.graph import reachable
+from bayeslab.engine.reading.names import ANY_NAME, Names
 from bayeslab.engine.reading.starter import Starter
-from bayeslab.engine.reading.syntax import Broken, parse_cell
+from bayeslab.engine.reading.statements import Parsed, parse_cell
+from bayeslab.engine.reading.stubs import State
+from bayeslab.engine.reading.syntax import Broken
 from bayeslab.engine.reading.written import with_latex_kept
-
-_REMEMBERED_CHARACTERS = 10_000
 
 
 class Role(IntEnum):
@@ -29,56 +24,75 @@ class Role(IntEnum):
     WORK = 0
     EXPERIMENT = 1  # it runs graded code, or stands under `if __name__ == "__main__"`
     BROKEN = 2  # a definition that does not parse
-    SPARE = 3  # a stub or an experiment of the handout's, unchanged
+    HANDOUT = 3  # a stub or an experiment of the handout's, unchanged
 
 
 @dataclass(eq=False)
 class Statement:
     path: str
     origin: str
-    node: ast.stmt
-    names: Names
+    position: int  # among the file's statements
+    parsed: Parsed
     role: Role
     is_own: bool  # the student wrote it, and it parses
-    position: int  # among the file's statements
     evaluate_hints: bool
+
+    @property
+    def node(self) -> ast.stmt:
+        return self.parsed.node
+
+    @property
+    def names(self) -> Names:
+        return self.parsed.names
+
+    @property
+    def code(self) -> bytes:
+        return self.parsed.compiled(self.origin, self.evaluate_hints)
 
     @property
     def where(self) -> str:
         return f"{self.origin}, line {self.node.lineno}"
 
     @property
+    def is_stub(self) -> bool:
+        return self.parsed.state is State.STUB
+
+    @property
     def is_import(self) -> bool:
-        return isinstance(self.node, ast.Import | ast.ImportFrom)
+        return isinstance(self.node, (ast.Import, ast.ImportFrom))
 
     @property
     def is_definition(self) -> bool:
-        return isinstance(self.node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
+        return isinstance(self.node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef))
 
     @property
     def is_block(self) -> bool:
-        return isinstance(self.node, ast.For | ast.While | ast.With)
-
-    @cached_property
-    def code(self) -> bytes:
-        """Compiled and marshalled. An error that only the compiler finds is raised when it runs."""
-        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        flags |= 0 if self.evaluate_hints else __future__.annotations.compiler_flag
-        try:
-            code = compile(ast.Module([self.node], []), self.origin, "exec", flags, True)
-        except (SyntaxError, ValueError, RecursionError) as error:
-            line = getattr(error, "lineno", None) or self.node.lineno
-            raiser = "\n" * (line - 1) + f"raise SyntaxError({str(error)!r})"
-            code = compile(raiser, self.origin, "exec")
-        return marshal.dumps(code)
+        return isinstance(self.node, (ast.For, ast.While, ast.With))
 
 
-@dataclass
 class Module:
-    path: str
-    cells: list[Cell]
-    statements: list[Statement] = field(default_factory=list)
-    broken: list[tuple[Cell, Broken]] = field(default_factory=list)
+    def __init__(
+        self,
+        path: str,
+        cells: list[Cell],
+        statements: list[Statement],
+        broken: list[tuple[Cell, Broken]],
+    ) -> None:
+        self.path = path
+        self.cells = cells
+        self.statements = statements
+        self.broken = broken
+        self._binders: dict[str, list[Statement]] = defaultdict(list)
+        self._changers: dict[str, list[Statement]] = defaultdict(list)
+        for statement in statements:
+            for name in statement.names.binds:
+                self._binders[name].append(statement)
+            for name in statement.names.changes:
+                self._changers[name].append(statement)
+
+    @property
+    def is_notebook(self) -> bool:
+        return self.cells[0].origin != self.path
 
     def binders(self, name: str, above: Statement | None = None) -> list[Statement]:
         """The statements that give a name its value, in order.
@@ -86,7 +100,7 @@ class Module:
         After `from scipy import sparse`, an experiment's `sparse = graded(...)` is not
         among them. It would be if nothing else bound that name.
         """
-        found = self._binders.get(name, [])
+        found = self._binders[name]
         if above:  # cells get run out of order, so a name may also be bound further down
             found = [other for other in found if other.position < above.position] or found
         if hasattr(builtins, name):
@@ -97,136 +111,74 @@ class Module:
         return [other for other in found if other.role is role]
 
     def look_up(self, name: str, above: Statement | None = None) -> list[Statement]:
-        """The statements that should run before a name is used."""
+        """The statements that should run before a name is used: `T = set()` and `T.add(1)`."""
         found = self.binders(name, above)
-        role = found[0].role if found else Role.SPARE
+        role = found[0].role if found else Role.HANDOUT
         if role is not Role.WORK and not hasattr(builtins, name):
-            found += self._binders.get(ANY_NAME, [])
+            found += self._binders[ANY_NAME]
         if not any(other.is_import for other in found):  # `nltk.download()` sets nothing up
-            found += [other for other in self._changers.get(name, []) if other.role <= role]
+            found += [other for other in self._changers[name] if other.role <= role]
         return found
-
-    @cached_property
-    def _binders(self) -> dict[str, list[Statement]]:
-        return self._index(lambda names: names.binds)
-
-    @cached_property
-    def _changers(self) -> dict[str, list[Statement]]:
-        return self._index(lambda names: names.changes)
-
-    def _index(self, chosen: Callable[[Names], set[str]]) -> dict[str, list[Statement]]:
-        index = defaultdict(list)
-        for statement in self.statements:
-            for name in chosen(statement.names):
-                index[name].append(statement)
-        return index
-
-
-class _Piece(NamedTuple):
-    node: ast.stmt
-    main_test: ast.expr | None  # `__name__ == "__main__"`, if it stands under that
-    names: Names
-    text: str
 
 
 def parse_module(path: str, cells: list[Cell], starter: Starter) -> Module:
-    module = Module(path, cells)
-    # Otherwise hints stay text, so that `List[str]` without its import costs nothing.
-    evaluate_hints = any(re.search(r"__annotations__|\.annotation\b", c.source) for c in cells)
-    evaluate_hints &= not any("__future__ import annotations" in c.source for c in cells)
+    code_cells = [cell for cell in cells if cell.is_code]
+    evaluate_hints = _reads_its_hints("\n".join(cell.source for cell in code_cells))
+    statements: list[Statement] = []
+    broken: list[tuple[Cell, Broken]] = []
     own_names: set[str] = set()
-    for cell in (cell for cell in cells if cell.is_code):
-        is_short = len(cell.source) < _REMEMBERED_CHARACTERS
-        read = _read_cell if is_short else _read_cell.__wrapped__
-        pieces, broken = read(with_latex_kept(cell.source, starter.written))
-        module.broken += [(cell, each) for each in broken]
-        for piece in pieces:
-            is_given = starter.holds(piece.text)
-            role = _role_of(piece, starter, is_given=is_given, own_names=own_names)
-            is_own = not is_given and role is not Role.BROKEN
-            own_names |= piece.names.binds if is_own else set()
-            node, position = piece.node, len(module.statements)
-            if piece.main_test:
-                node = ast.copy_location(ast.If(piece.main_test, [node], []), node)
-            module.statements.append(
-                Statement(
-                    path, cell.origin, node, piece.names, role, is_own, position, evaluate_hints
-                )
+    for cell in code_cells:
+        section = parse_cell(with_latex_kept(cell.source, starter.written))
+        broken += [(cell, lines) for lines in section.broken]
+        for parsed in section.statements:
+            is_own = False
+            if parsed.state is State.BROKEN:
+                role = Role.BROKEN
+            elif starter.holds(parsed.text):
+                role = _role_of_given(parsed, own_names)
+            else:
+                role, is_own = _role_of_own(parsed, starter), True
+                own_names |= parsed.names.binds
+            statements.append(
+                Statement(path, cell.origin, len(statements), parsed, role, is_own, evaluate_hints)
             )
-    _mark_experiments(module.statements, starter.names)
-    return module
+    _mark_experiments(statements, starter.names)
+    return Module(path, cells, statements, broken)
 
 
-# A class's notebooks share most of their cells, and so do the edits in a search for a slip.
-@lru_cache(maxsize=200)
-def _read_cell(source: str) -> tuple[list[_Piece], list[Broken]]:
-    parsed, lines = parse_cell(source), source.split("\n")
-    pieces = [
-        _Piece(node, test, names_in([node]), "\n".join(lines[node.lineno - 1 : node.end_lineno]))
-        for node, test in _separately(parsed.statements)
-    ]
-    return pieces, parsed.broken
+def _reads_its_hints(source: str) -> bool:
+    """Otherwise type hints stay text, so that `List[str]` without its import costs nothing."""
+    if "__future__ import annotations" in source:
+        return False
+    return "__annotations__" in source or bool(re.search(r"\.annotation\b", source))
 
 
-def _separately(
-    nodes: list[ast.stmt], main_test: ast.expr | None = None
-) -> Iterator[tuple[ast.stmt, ast.expr | None]]:
-    """Split what should not fail together: `import spacy, os`, and the lines of a main block."""
-    for node in nodes:
-        match node:
-            case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
-                yield from _separately(node.body, node.test)
-                yield from _separately(node.orelse, main_test)
-            case ast.ImportFrom("__future__") | ast.Expr(ast.Constant()) | ast.Pass():
-                pass
-            case ast.ImportFrom(source, aliases, level):
-                for alias in aliases:
-                    yield ast.copy_location(ast.ImportFrom(source, [alias], level), node), main_test
-            case ast.Import(aliases):
-                for alias in aliases:
-                    yield ast.copy_location(ast.Import([alias]), node), main_test
-            case _:
-                yield node, main_test
+def _role_of_given(parsed: Parsed, own_names: set[str]) -> Role:
+    """The handout's imports and finished helpers count as work."""
+    if parsed.names.binds & own_names:  # but its `tokenize` must not replace the student's
+        return Role.HANDOUT
+    is_helper = isinstance(parsed.node, (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef))
+    return Role.WORK if is_helper and parsed.state is State.WRITTEN else Role.HANDOUT
 
 
-def _role_of(piece: _Piece, starter: Starter, *, is_given: bool, own_names: set[str]) -> Role:
-    if progress(piece.node) is Progress.BROKEN:
-        return Role.BROKEN
-    if not is_given:
-        return (
-            Role.EXPERIMENT
-            if piece.main_test or _imports_a_rival(piece.node, starter)
-            else Role.WORK
-        )
-    if piece.names.binds & own_names:  # the handout's `tokenize` must not replace the student's
-        return Role.SPARE
-    return Role.WORK if _is_import_or_written_definition(piece.node) else Role.SPARE
+def _role_of_own(parsed: Parsed, starter: Starter) -> Role:
+    match parsed.node:
+        # `from nltk import NaiveBayesClassifier` is there to compare with the graded class.
+        case ast.ImportFrom(str(source)) if source.split(".")[0] in starter.packages:
+            if parsed.names.binds.intersection(starter.names):
+                return Role.EXPERIMENT
+    return Role.EXPERIMENT if parsed.in_main_block else Role.WORK
 
 
-def _is_import_or_written_definition(node: ast.stmt) -> bool:
-    kinds = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef
-    return isinstance(node, kinds) and progress(node) is Progress.WRITTEN
-
-
-def _imports_a_rival(node: ast.stmt, starter: Starter) -> bool:
-    """A library's class of the same name as a graded one is there to compare with."""
-    match node:
-        case ast.ImportFrom(str(source), [alias]) if source.split(".")[0] in starter.packages:
-            return (alias.asname or alias.name) in starter.names
-    return False
-
-
-def _mark_experiments(statements: list[Statement], graded: list[str]) -> None:
+def _mark_experiments(statements: list[Statement], graded: Iterable[str]) -> None:
     """An experiment calls graded code, directly or through functions such as `evaluate()`."""
-    users: dict[str, set[str]] = defaultdict(set)
+    callers: dict[str, set[str]] = defaultdict(set)
     for statement in statements:
-        for use in statement.names.uses_later:
-            users[use.name] |= statement.names.binds
-    runs_graded_code, pending = set(graded), list(graded)
-    while pending:
-        pending += (new := users[pending.pop()] - runs_graded_code)
-        runs_graded_code |= new
+        for name in statement.names.used_later:
+            callers[name] |= statement.names.binds
+    runs_graded_code = reachable(graded, lambda name: callers[name])
     for statement in statements:
-        calls = {use.name for use in statement.names.uses_now if use.called}
-        if statement.role is Role.WORK and not statement.is_definition and calls & runs_graded_code:
-            statement.role = Role.EXPERIMENT
+        if statement.role is Role.WORK and not statement.is_definition:
+            calls = {use.name for use in statement.names.uses_now if use.called}
+            if calls & runs_graded_code:
+                statement.role = Role.EXPERIMENT

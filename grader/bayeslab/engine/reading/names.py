@@ -7,6 +7,7 @@ whole reading is tried.
 import ast
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from bayeslab.engine.running.protocol import SHELL, Use
 
@@ -26,12 +27,27 @@ class Names:
     def uses(self) -> set[Use]:
         return self.uses_now | self.uses_later
 
+    @cached_property
+    def used_later(self) -> set[str]:
+        return {use.name for use in self.uses_later}
+
+    @property
+    def imported_words(self) -> set[str]:
+        """Any of a, b and c in `from a.b import c` may be a file of the student's."""
+        return {word for dotted in self.imports for word in dotted.split(".")}
+
+    @property
+    def packages(self) -> set[str]:
+        """Only a in `from a.b import c`, and nothing for `from . import c`."""
+        return {dotted.partition(".")[0] for dotted in self.imports} - {""}
+
 
 def names_in(nodes: Iterable[ast.AST]) -> Names:
     """The names of the scope that these nodes stand in."""
     names, pending = Names(), list(nodes)
     while pending:
-        if (node := pending.pop())._fields:  # operators and the like have none
+        node = pending.pop()
+        if node._fields:  # operators and the like have none
             pending += _note(node, names)
     return names
 
@@ -49,9 +65,10 @@ def _note(node: ast.AST, names: Names) -> Iterable[ast.AST]:
             return []
         case ast.Call(function, arguments, keywords) if path := _dotted(function):
             names.uses_now.add(Use(path, called=True))
-            if path == (SHELL, "run"):  # %run helpers
-                names.binds.add(ANY_NAME)
-                names.imports.add(ast.literal_eval(arguments[0]))
+            match arguments:
+                case [ast.Constant(str(file)), _] if path == (SHELL, "run"):  # %run helpers
+                    names.binds.add(ANY_NAME)
+                    names.imports.add(file)
             return [*arguments, *keywords]
         case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
             names.changes.add(_owner(node))

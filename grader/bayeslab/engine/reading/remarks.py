@@ -1,49 +1,51 @@
 """What a reader would point out about the code that is graded, before any of it runs."""
 
 import ast
+import re
 import sys
 from collections.abc import Iterator
+from difflib import get_close_matches
 from importlib.util import find_spec
 
 from bayeslab.engine.reading.cells import Cell
-from bayeslab.engine.reading.choice import import_names
-from bayeslab.engine.reading.progress import leftover_stub
+from bayeslab.engine.reading.choice import import_names, is_alias
+from bayeslab.engine.reading.code import Code
+from bayeslab.engine.reading.modules import Module, Statement
 from bayeslab.engine.reading.readings import Reading
-from bayeslab.engine.reading.syntax import Broken, newer_python_for
+from bayeslab.engine.reading.stubs import leftover_stub
+from bayeslab.engine.reading.syntax import CONFLICT, Broken
 
-
-def syntax_errors(reading: Reading) -> list[tuple[str, Cell, Broken]]:
-    """The broken lines of the files that are read, each with its file's path and its cell."""
-    modules = (reading.code.modules[path] for path in reading.program.steps)
-    return [(module.path, *broken) for module in modules for broken in module.broken]
-
-
-def is_graded_code(reading: Reading, cell: Cell, broken: Broken) -> bool:
-    """Whether the broken lines are a graded definition, a method of one, or a name that it uses."""
-    if broken.name in reading.code.starter.names:
-        return broken.name not in reading.graded or _is_in_needed_statement(reading, cell, broken)
-    used = {use.name for statement in reading.needed for use in statement.names.uses}
-    bound = {name for statement in reading.needed for name in statement.names.binds}
-    return broken.name in used - bound or _is_in_needed_statement(reading, cell, broken)
+_PYTHON_2 = re.compile(
+    r"^[ \t]*(print +[^\s(=]|except +\w+ *, *\w+ *:)|\.(iteritems|has_key)\(|\bxrange\(", re.M
+)
+_NEWER_SYNTAX = {
+    # f"{d["k"]}" and f"{'\n'.join(x)}", or a line break in {}; type Row = ...; def first[T](...)
+    (3, 12): re.compile(
+        r"""\b[fF][rR]?(["'])(?:(?!\1).)*\{[^{}]*(?:\1[^{}]*\1|\\)[^{}]*\}.*\1"""
+        r"""|\b[fF]["'][^"']*\{[^}"']*$"""
+        r"|^\s*type \w+(\[.*\])? *= *\S|^\s*(def|class) \w+\[\w.*\] *[(:]"
+    ),
+    (3, 14): re.compile(r"""[(=] *t["'].*\{|^\s*except \w+(, *[A-Z]\w+)+ *:"""),
+}
 
 
 def alerts(reading: Reading) -> Iterator[str]:
     """What both the student and the instructor should hear of."""
-    yield from reading.code.alerts
+    code = reading.code
+    about_files = list(code.problems)
+    for module in code.modules.values():
+        about_files += _not_python_3(module)
+    for name in code.starter.names:
+        rivals = code.definitions(name)
+        about_files += _disagreements(name, rivals) if rivals else _misspellings(name, code)
+    if not about_files and not reading.graded:
+        about_files.append(_why_nothing(code))
+    yield from about_files
     for _, cell, broken in syntax_errors(reading):
-        if (
-            is_graded_code(reading, cell, broken)
-            and broken.name not in reading.code.starter.written
-        ):
+        if is_graded_code(reading, cell, broken) and broken.name not in code.starter.written:
             where = f"{cell.origin}, line {broken.line}"
             yield f"{where}: {broken.name} has a syntax error: {broken.error}."
-    allowed = {*reading.code.starter.packages, *sys.stdlib_module_names, "bayeslab", ""}
-    for path in [*reading.code.modules, *reading.code.files]:
-        allowed |= {*import_names(path), *path.split("/")}
-    for statement in (statement for statement in reading.statements if statement in reading.needed):
-        for package in sorted({name.split(".")[0] for name in statement.names.imports} - allowed):
-            needs = f"graded code needs {package}, which the handout does not list"
-            yield f"{statement.where}: {needs}."
+    yield from _unlisted_packages(reading)
 
 
 def hints(reading: Reading) -> Iterator[str]:
@@ -59,26 +61,100 @@ def hints(reading: Reading) -> Iterator[str]:
 
 def graders_shortcoming(reading: Reading) -> str | None:
     """Why this Python cannot judge the graded code, if it is too old or lacks a package."""
-    imported = {name.split(".")[0] for s in reading.needed for name in s.names.imports}
+    imported = {package for statement in reading.needed for package in statement.names.packages}
     for package in sorted(imported.intersection(reading.code.starter.packages)):
         if not find_spec(package):
             return f"The homework allows {package}, but the grader's Python lacks it. Install it."
     for _, cell, broken in syntax_errors(reading):
         line = "".join(cell.source.split("\n")[broken.line - 1 : broken.line])
-        version = newer_python_for(line)
-        is_alias = line.startswith("type ")  # it binds a name that the parser cannot tell us
-        if version and (is_alias or is_graded_code(reading, cell, broken)):
-            return (
-                f"{cell.origin}, line {broken.line} needs Python {version}, and the grader has "
-                f"{sys.version_info.major}.{sys.version_info.minor}. Grade it with a newer one."
-            )
+        # `type Row = ...` binds a name that the parser cannot tell us.
+        if not (line.startswith("type ") or is_graded_code(reading, cell, broken)):
+            continue
+        for (major, minor), syntax in _NEWER_SYNTAX.items():
+            if sys.version_info < (major, minor) and syntax.search(line[:300]):
+                ours = f"{sys.version_info.major}.{sys.version_info.minor}"
+                return (
+                    f"{cell.origin}, line {broken.line} needs Python {major}.{minor}, "
+                    f"and the grader has {ours}. Grade it with a newer one."
+                )
     return None
 
 
-def _is_in_needed_statement(reading: Reading, cell: Cell, broken: Broken) -> bool:
+def syntax_errors(reading: Reading) -> list[tuple[str, Cell, Broken]]:
+    """The broken lines of the files that are read, each with its file's path and its cell."""
+    modules = (reading.code.modules[path] for path in reading.program.steps)
+    return [(module.path, *broken) for module in modules for broken in module.broken]
+
+
+def is_graded_code(reading: Reading, cell: Cell, broken: Broken) -> bool:
+    """Whether the broken lines are a graded definition, a method of one, or a name that it uses."""
     for statement in (s for s in reading.needed if s.origin == cell.origin):
         methods = statement.node.body if isinstance(statement.node, ast.ClassDef) else []
         for node in [statement.node, *methods]:
-            if isinstance(node, ast.FunctionDef) and node.name == broken.name:
-                return node.lineno <= broken.line
-    return False
+            is_namesake = isinstance(node, ast.FunctionDef) and node.name == broken.name
+            if is_namesake and node.lineno <= broken.line:
+                return True
+    if broken.name in reading.code.starter.names:
+        return broken.name not in reading.graded
+    used = {use.name for statement in reading.needed for use in statement.names.uses}
+    bound = {name for statement in reading.needed for name in statement.names.binds}
+    return broken.name in used - bound
+
+
+def _not_python_3(module: Module) -> Iterator[str]:
+    for cell in module.cells:
+        if cell.is_code and "<<<<<<<" in cell.source and CONFLICT.search(cell.source):
+            yield f"{cell.origin} still has git's conflict markers in it."
+    if module.broken and not module.is_notebook and _PYTHON_2.search(module.cells[0].source):
+        yield f"{module.path} looks like Python 2. The homework needs Python 3."
+
+
+def _disagreements(name: str, rivals: list[Statement]) -> Iterator[str]:
+    """Why the first definition may not be the one that the student meant."""
+    best, *others = rivals
+    for other in others:
+        if not other.is_stub and not is_alias(other) and _bare_code(other) != _bare_code(best):
+            yield f"{best.path} and {other.path} define {name} differently: {best.path} was graded."
+
+
+def _bare_code(statement: Statement) -> str:
+    """A definition without its layout, comments and docstrings."""
+    try:
+        return re.sub(r"(?s)\s*(\"\"\"|''').*?\1", "", ast.unparse(statement.node))
+    except (RecursionError, ValueError):  # a sum of a thousand terms, or a huge number
+        return statement.parsed.text
+
+
+def _misspellings(name: str, code: Code) -> Iterator[str]:
+    others = {
+        statement.node.name.lower(): (statement.node.name, statement.where)
+        for module in code.modules.values()
+        for statement in module.statements
+        if isinstance(statement.node, ast.FunctionDef | ast.ClassDef)
+        and statement.node.name not in code.starter.names
+    }
+    for near in get_close_matches(name.lower(), others, n=1, cutoff=0.9):
+        spelt, where = others[near]
+        yield f"{where}: {spelt} is not graded, since the task asks for {name}."
+
+
+def _why_nothing(code: Code) -> str:
+    listed = ", ".join(code.handed_in[:5])
+    if not code.handed_in:
+        return "No file was handed in."
+    if code.modules:
+        return f"None of the homework's functions is defined in {listed}."
+    if any(path.lower().endswith(".pdf") for path in code.handed_in):
+        return f"A PDF cannot be run, and there is no .py or .ipynb file: only {listed}."
+    return f"There is no .py or .ipynb file: only {listed}."
+
+
+def _unlisted_packages(reading: Reading) -> Iterator[str]:
+    code = reading.code
+    allowed = {*code.starter.packages, *sys.stdlib_module_names, "bayeslab"}
+    for path in [*code.modules, *code.files]:  # the student's own modules and packages
+        allowed |= {*import_names(path), *path.split("/")}
+    for statement in (statement for statement in reading.statements if statement in reading.needed):
+        for package in sorted(statement.names.packages - allowed):
+            problem = f"graded code needs {package}, which the handout does not list"
+            yield f"{statement.where}: {problem}."

@@ -15,6 +15,7 @@ class Starter:
     written: list[str] = field(default_factory=list)  # the names that hold written answers
     cells: list[Cell] = field(default_factory=list)  # of the untouched notebooks
     files: dict[str, bytes] = field(default_factory=dict)  # data that came with them, by path
+    stems: list[str] = field(default_factory=list)  # "core", for core.py and core.ipynb
 
     @classmethod
     def of(cls, kit: Kit) -> "Starter":
@@ -25,12 +26,9 @@ class Starter:
         data = (path for entry in entries for path in kit.plain_data(entry))
         files = {path.relative_to(kit.root).as_posix(): path.read_bytes() for path in data}
         # Also of the tasks that are off, so that turning one off changes no other task's reading.
-        off = [name for task in kit.off_tasks.values() for name in task.names]
-        order = [
-            n for part in kit.settings.part.values() for t in part.tasks.values() for n in t.names
-        ]
-        names = sorted({*kit.names, *off}, key=order.index)
-        return cls(names, kit.settings.packages, written, cells, files)
+        tasks = (task for part in kit.parts for task in kit.settings.part[part].tasks.values())
+        names = list(dict.fromkeys(name for task in tasks for name in task.names))
+        return cls(names, kit.settings.packages, written, cells, files, stems=list(kit.parts))
 
     def holds(self, lines: str) -> bool:
         """Whether these whole lines of code came with the notebooks."""

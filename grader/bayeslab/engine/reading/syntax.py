@@ -6,7 +6,6 @@ statements are left out.
 
 import ast
 import re
-import sys
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
@@ -15,7 +14,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bayeslab.engine.reading import magics
-from bayeslab.engine.reading.cells import Unreadable, before_colab_export
+from bayeslab.engine.reading.cells import Unreadable
 
 MAX_REPARSED_CHARACTERS = 30_000_000
 CONFLICT = re.compile(r"^<{7}.*\n((?:.*\n){0,999}?)={7}\n((?:.*\n){0,999}?)>{7}.*", re.M)
@@ -28,18 +27,10 @@ _DEFINITION = re.compile(
 _BLOCK = re.compile(r"@|(?:class|def|async|if|for|while|with|try)\b|.*(?:\"\"\"|''')")
 _METHOD = re.compile(r"[ \t]+def \w+\(self\b")
 _MAGIC = re.compile(r"(^|=)[ \t]*[%!?]|\?$", re.M)
+# A cell magic, pasted prompts, or a cell that is indented throughout.
 _WHOLE_CELL_SYNTAX = re.compile(r"(?:[ \t]*\n)*(?:%%|>>>|In \[|[ \t]+[^\s#])")
 # Mail, word processors and joined or re-encoded files put these in.
 _INVISIBLE = str.maketrans("\xa0", " ", "\ufeff\u200b\x1a\0")
-_NEWER_SYNTAX = {
-    # f"{d["k"]}" and f"{'\n'.join(x)}", or a line break in {}; type Row = ...; def first[T](...)
-    (3, 12): re.compile(
-        r"""\b[fF][rR]?(["'])(?:(?!\1).)*\{[^{}]*(?:\1[^{}]*\1|\\)[^{}]*\}.*\1"""
-        r"""|\b[fF]["'][^"']*\{[^}"']*$"""
-        r"|^\s*type \w+(\[.*\])? *= *\S|^\s*(def|class) \w+\[\w.*\] *[(:]"
-    ),
-    (3, 14): re.compile(r"""[(=] *t["'].*\{|^\s*except \w+(, *[A-Z]\w+)+ *:"""),
-}
 
 
 class Broken(NamedTuple):
@@ -48,24 +39,6 @@ class Broken(NamedTuple):
     line: int
     error: str
     name: str | None  # what they would have defined
-
-
-class Parsed(NamedTuple):
-    statements: list[ast.stmt]
-    broken: list[Broken]
-
-
-def parse_cell(source: str) -> Parsed:
-    parser = _Parser()
-    return Parsed(parser.parse(before_colab_export(source), 0), parser.broken)
-
-
-def newer_python_for(line: str) -> str | None:
-    """The version, such as "3.12", whose syntax a broken line uses."""
-    for version, pattern in _NEWER_SYNTAX.items():
-        if sys.version_info < version and pattern.search(line[:300]):
-            return ".".join(map(str, version))
-    return None
 
 
 def _parse(source: str, lines_above: int) -> list[ast.stmt]:
@@ -81,26 +54,23 @@ def _parse(source: str, lines_above: int) -> list[ast.stmt]:
         raise SyntaxError(reason) from None
 
 
-class _Parser:
+class Parser:
+    """For one cell. Each method takes some lines, and the number of lines above them."""
+
     def __init__(self) -> None:
         self.broken: list[Broken] = []
-        self.reparsed = 0
+        self.is_plain_python = True  # so far it has met no magic and no error
+        self._reparsed_characters = 0
 
     def parse(self, source: str, lines_above: int) -> list[ast.stmt]:
         try:
             statements = _parse(source, lines_above)
         except SyntaxError:
-            source = CONFLICT.sub(_unmarked, source.translate(_INVISIBLE))
-            if _WHOLE_CELL_SYNTAX.match(source):
-                source = magics.translate(source)
-            elif _MAGIC.search(source):
-                with suppress(SyntaxError):  # otherwise each statement is translated alone
-                    _parse(translated := magics.translate(source), lines_above)
-                    source = translated
-            statements = list(self._piece_by_piece(source.split("\n"), lines_above))
-        else:
-            if "get_ipython" not in source:
-                return statements
+            self.is_plain_python = False
+            lines = _nearer_to_python(source).split("\n")
+            statements = list(self._piece_by_piece(lines, lines_above))
+        if self.is_plain_python and "get_ipython" not in source:
+            return statements
         try:
             module = magics.Inliner(self.parse).visit(ast.Module(statements, []))
             return list(ast.fix_missing_locations(module).body)
@@ -110,23 +80,24 @@ class _Parser:
     def _piece_by_piece(self, lines: list[str], lines_above: int) -> Iterator[ast.stmt]:
         """Take the longest run of statements that parses, salvage the next one, and repeat."""
         starts = _statement_starts(lines)
-        first, last = 0, len(starts) - 1
-        while first < len(starts) - 1:
-            source = "\n".join(lines[starts[first] : starts[max(last, first + 1)]])
-            self.reparsed += len(source) + starts[first] + 1000
-            if self.reparsed > MAX_REPARSED_CHARACTERS:
+        count = len(starts) - 1
+        first, end = 0, count  # the statements to try next, as in a slice
+        while first < count:
+            source = "\n".join(lines[starts[first] : starts[max(end, first + 1)]])
+            self._reparsed_characters += len(source) + starts[first] + 1000
+            if self._reparsed_characters > MAX_REPARSED_CHARACTERS:
                 raise Unreadable("has too many syntax errors to be Python")
-            if last <= first:
+            if end <= first:  # the very first has the error
                 yield from self._salvage(source, lines_above + starts[first])
-                first, last = first + 1, len(starts) - 1
+                first, end = first + 1, count
                 continue
             try:
                 yield from _parse(source, lines_above + starts[first])
-                first, last = last, len(starts) - 1
-            except SyntaxError as error:
-                middle = starts[(first + last) // 2]
+                first, end = end, count
+            except SyntaxError as error:  # try again with the statements above it
+                middle = starts[(first + end) // 2]
                 line = error.lineno - lines_above - 1 if error.lineno else middle
-                last = min(last - 1, bisect_right(starts, line) - 1)
+                end = min(end - 1, bisect_right(starts, line) - 1)
 
     def _salvage(self, source: str, lines_above: int) -> list[ast.stmt]:
         """What can be kept of one top-level statement that does not parse."""
@@ -152,10 +123,11 @@ class _Parser:
         if definition:
             return _parse(self._raiser(error, lines_above, "", definition["name"]), lines_above)
         assigned = re.match(r"(\w+) *[=:]", source)
-        self._record(error, lines_above, assigned and assigned[1])
+        self._record(error, lines_above, assigned[1] if assigned else None)
         return []
 
     def _salvage_class(self, source: str, lines_above: int) -> list[ast.stmt]:
+        """The class with each broken method replaced. Nothing, if the error is outside them."""
         inner = list(_DEFINITION.finditer(source))[1:]
         indent = _method_indent([match["indent"] for match in inner])
         methods = [match for match in inner if not _is_within(match["indent"], indent)]
@@ -178,6 +150,7 @@ class _Parser:
             return []
 
     def _raiser(self, error: SyntaxError, lines_above: int, indent: str, name: str) -> str:
+        """Record the error, and return a function that raises it."""
         broken = self._record(error, lines_above, name)
         message = f"{broken.error} (line {broken.line})"
         return f"{indent}def {name}(*args, **kwargs): raise SyntaxError({message!r})"
@@ -185,6 +158,19 @@ class _Parser:
     def _record(self, error: SyntaxError, lines_above: int, name: str | None) -> Broken:
         self.broken.append(Broken(error.lineno or lines_above + 1, error.msg, name))
         return self.broken[-1]
+
+
+def _nearer_to_python(source: str) -> str:
+    """Without invisible characters and conflict markers, and with its magics translated."""
+    source = CONFLICT.sub(_unmarked, source.translate(_INVISIBLE))
+    if _WHOLE_CELL_SYNTAX.match(source):
+        return magics.translate(source)
+    if _MAGIC.search(source):
+        translated = magics.translate(source)
+        with suppress(SyntaxError):  # with an error elsewhere, each statement is translated alone
+            _parse(translated, 0)
+            return translated
+    return source
 
 
 def _unmarked(conflict: re.Match[str]) -> str:

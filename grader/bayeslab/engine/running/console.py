@@ -8,7 +8,7 @@ from pathlib import Path
 from types import FrameType, TracebackType
 from typing import Any, TextIO
 
-from bayeslab.engine.running.own_code import is_own, stack
+from bayeslab.engine.running.own_code import is_own, stack, stoppable
 
 
 @dataclass
@@ -64,8 +64,10 @@ class Debugger(pdb.Pdb):
         self, f: FrameType | None, t: TracebackType | None
     ) -> tuple[list[tuple[FrameType, int]], int]:
         entries, _ = super().get_stack(f, t)
-        ours = [i for i, (frame, _) in enumerate(entries) if frame.f_code.co_name == "_stoppable"]
-        own = [entry for entry in entries[max(ours, default=0) :] if is_own(entry[0])] or entries
+        codes = [frame.f_code for frame, _ in entries]
+        # What called the grader, such as the cell with `check(...)`, may be the student's too.
+        start = codes.index(stoppable.__code__) if stoppable.__code__ in codes else 0
+        own = [entry for entry in entries[start:] if is_own(entry[0])] or entries
         return own, len(own) - 1
 
     def lookupmodule(self, filename: str) -> str | None:

@@ -49,8 +49,8 @@ class Local(Runtime):
         self.requester = requester
         with self._as_a_script():
             reply = self.serve(data)
-        place = ""
-        if (raised := reply.raised) and raised.line:
+        raised, place = reply.raised, ""
+        if raised and raised.line:
             raised.origin = self.origins.get(raised.origin, raised.origin)
             place = f" at {raised.origin}, line {raised.line}"
         if self.watchdog.is_interrupted:
@@ -79,7 +79,8 @@ class Local(Runtime):
         console, work = self.console, partial(function, self, *arguments)
         if function not in _CALLS:
             return self.watchdog.run(work)
-        number, console.calls = console.calls, console.calls + 1
+        number = console.calls
+        console.calls += 1
         if number in console.stops_at_calls and not console.is_unattended:
             work = partial(self._step_into, work)
         try:

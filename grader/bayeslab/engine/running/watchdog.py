@@ -1,7 +1,8 @@
 """Stopping student code that runs in this very thread, at its deadline or on Ctrl-C.
 
 It runs here, and not in another thread or process, so that debuggers find it and a notebook's
-variables are at hand. A second thread keeps the clock, and interrupts this one when time is up.
+variables are at hand. A second thread keeps the clock, and interrupts this one when time is up:
+first with Halt, and if the code catches that and goes on, with HaltForGood.
 """
 
 import ctypes
@@ -18,7 +19,7 @@ from types import FrameType
 from typing import Any, TypeVar
 
 from bayeslab.engine.running.clock import TICK, Clock, is_excused
-from bayeslab.engine.running.own_code import is_own, stack
+from bayeslab.engine.running.own_code import is_own, stack, stoppable, stoppable_frames
 from bayeslab.engine.running.timer import repeating_signal
 
 T = TypeVar("T")
@@ -35,7 +36,7 @@ class HaltForGood(Halt):
     """For code that has caught Halt: every further line of the student's raises it again."""
 
     def __init__(self) -> None:
-        _raise_at_every_line(_stoppable_frames)
+        _raise_at_every_line(stoppable_frames)
 
 
 class HaltThread(Halt):
@@ -72,7 +73,7 @@ class Watchdog:
             self.clock.restart()
             self._is_running = True
             try:
-                return _stoppable(work)
+                return stoppable(work)
             finally:
                 with self._lock:
                     self._is_running = False
@@ -100,7 +101,7 @@ class Watchdog:
             with self._lock:
                 if not self._is_running:
                     continue
-                frames = _stoppable_frames(sys._current_frames().get(self._thread.ident or 0))
+                frames = stoppable_frames(sys._current_frames().get(self._thread.ident or 0))
                 self.clock.tick(frames)
                 self.is_overdue |= self.clock.seconds > self._deadline()
                 if self.is_halting and frames and time.monotonic() > self._halted_at + _GRACE:
@@ -118,8 +119,9 @@ class Watchdog:
 
     def _halt(self) -> None:
         """The first time gently, so that `finally` and `with` can tidy up."""
-        if _stoppable_frames(sys._getframe()):
-            is_first, self._halted_at = not self._halted_at, time.monotonic()
+        if stoppable_frames(sys._getframe()):
+            is_first = not self._halted_at
+            self._halted_at = time.monotonic()
             raise Halt if is_first else HaltForGood
 
     def _halt_other_threads(self) -> list[threading.Thread]:
@@ -139,7 +141,7 @@ class Watchdog:
     def _on_timer(self, number: int, frame: FrameType | None) -> None:
         """A regular expression or `9**9**9` lets no other thread run, but does hear signals."""
         is_late = self.clock.seconds + self.clock.uncharged() > self._deadline()
-        if is_late and not is_excused(_stoppable_frames(frame)):
+        if is_late and not is_excused(stoppable_frames(frame)):
             self.is_overdue = True
             self._halt()
 
@@ -151,17 +153,6 @@ class Watchdog:
                 undo.callback(signal.signal, signal.SIGINT, before)
                 undo.enter_context(repeating_signal(self._on_timer))
             yield
-
-
-def _stoppable(work: Callable[[], T]) -> T:
-    """Halt is raised only in frames above this one, never in our own tidying up."""
-    return work()
-
-
-def _stoppable_frames(top: FrameType | None) -> list[FrameType]:
-    frames = list(stack(top))
-    codes = [frame.f_code for frame in frames]
-    return frames[: codes.index(_stoppable.__code__)] if _stoppable.__code__ in codes else []
 
 
 def _raise_in(thread: threading.Thread, kind: type[Halt]) -> None:

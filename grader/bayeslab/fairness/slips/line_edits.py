@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from textwrap import indent
 
-from bayeslab.engine.reading.progress import leftover_stub
+from bayeslab.engine.reading.stubs import leftover_stub
 from bayeslab.fairness.slips.edit import Edit
 from bayeslab.fairness.slips.scopes import Node, Scope
 
