@@ -13,8 +13,9 @@ from typing import Any
 
 from bayeslab.corpora import movie_reviews
 from bayeslab.engine.checking.answer_key import AnswerKey
+from bayeslab.engine.checking.check_function import CheckFunction
 from bayeslab.engine.checking.checker import Checker
-from bayeslab.engine.checking.suite import CheckFunction, with_checks
+from bayeslab.engine.checking.suite import with_checks
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.running.local import Local
 

@@ -15,8 +15,9 @@ from typing import Literal
 import pytest
 
 from bayeslab.engine.checking.answer_key import AnswerKey
+from bayeslab.engine.checking.check_function import CheckFunction, Fixtures
 from bayeslab.engine.checking.checker import Checker
-from bayeslab.engine.checking.suite import CheckFunction, Fixtures, check_files, describe
+from bayeslab.engine.checking.suite import check_files, describe
 from bayeslab.engine.debugging import DebuggingMarker, Wishes
 from bayeslab.engine.errors import GraderError, UsageError
 from bayeslab.engine.feedback import ci, terminal

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from bayeslab.engine.checking.suite import CheckFunction
+from bayeslab.engine.checking.check_function import CheckFunction
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
 

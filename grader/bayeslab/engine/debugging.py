@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from bayeslab.engine.checking.attempt import Attempt
+from bayeslab.engine.checking.check_function import CheckFunction
 from bayeslab.engine.checking.checker import CodeUnderTest
 from bayeslab.engine.checking.failure import Failure
 from bayeslab.engine.checking.mistakes import Signature
-from bayeslab.engine.checking.suite import CheckFunction
 from bayeslab.engine.marking import Marker
 from bayeslab.engine.result import Result
 from bayeslab.engine.running.console import Console

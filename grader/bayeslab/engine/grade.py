@@ -7,9 +7,9 @@ from functools import partial
 from itertools import pairwise
 
 from bayeslab.engine import notes
+from bayeslab.engine.checking.check_function import CheckFunction
 from bayeslab.engine.checking.checker import Checker, CodeUnderTest, Memory
 from bayeslab.engine.checking.mistakes import behaves_like
-from bayeslab.engine.checking.suite import CheckFunction
 from bayeslab.engine.checking.written_answers import collect_answers
 from bayeslab.engine.errors import GraderError
 from bayeslab.engine.kit import Kit

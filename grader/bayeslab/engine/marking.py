@@ -6,10 +6,10 @@ import msgspec
 
 from bayeslab.engine.checking import mistakes
 from bayeslab.engine.checking.attempt import Attempt
+from bayeslab.engine.checking.check_function import CheckFunction
 from bayeslab.engine.checking.checker import CodeUnderTest
 from bayeslab.engine.checking.failure import Failure
 from bayeslab.engine.checking.mistakes import Signature
-from bayeslab.engine.checking.suite import CheckFunction
 from bayeslab.engine.result import Check, Mistake, Result, Task
 from bayeslab.engine.text import printable
 

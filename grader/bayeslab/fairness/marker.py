@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from bayeslab.engine.checking.attempt import Attempt
+from bayeslab.engine.checking.check_function import CheckFunction
 from bayeslab.engine.checking.checker import CodeUnderTest
 from bayeslab.engine.checking.mistakes import Signature
-from bayeslab.engine.checking.suite import CheckFunction
 from bayeslab.engine.marking import Marker
 from bayeslab.engine.result import Result, Slip, Task
 from bayeslab.fairness import known_mistakes
@@ -63,11 +63,8 @@ class FairMarker(Marker):
         return [other for other in tasks if other in used or other in tasks[task].builds_on]
 
     def _versions_for(self, task: str) -> list[CodeUnderTest]:
-        doubted = {
-            *self.unmended,
-            *self.failed,
-            *self.kit.off_tasks,
-        }  # nobody checks one that is off
+        # Nobody checks a task that is off, so its function may be wrong too.
+        doubted = {*self.unmended, *self.failed, *self.kit.off_tasks}
         if not doubted:
             return [self.code]
         helpers = self._helpers(task)

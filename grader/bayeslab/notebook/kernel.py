@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from bayeslab.engine.checking.answer_key import AnswerKey
+from bayeslab.engine.checking.check_function import CheckFunction
 from bayeslab.engine.checking.checker import Checker
-from bayeslab.engine.checking.suite import CheckFunction, with_checks
+from bayeslab.engine.checking.suite import with_checks
 from bayeslab.engine.debugging import DebuggingMarker, Wishes
 from bayeslab.engine.errors import GraderError, UsageError
 from bayeslab.engine.feedback.progress import Progress

@@ -9,8 +9,9 @@ from pathlib import Path
 import msgspec
 
 from bayeslab.engine.checking.answer_key import AnswerKey
+from bayeslab.engine.checking.check_function import CheckFunction
 from bayeslab.engine.checking.checker import Checker
-from bayeslab.engine.checking.suite import CheckFunction, with_checks
+from bayeslab.engine.checking.suite import with_checks
 from bayeslab.engine.errors import GraderError
 from bayeslab.engine.grade import grade
 from bayeslab.engine.kit import PACKAGE, Kit

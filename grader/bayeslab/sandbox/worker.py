@@ -12,9 +12,10 @@ import msgspec
 
 from bayeslab.engine.checking import mistakes
 from bayeslab.engine.checking.answer_key import AnswerKey
+from bayeslab.engine.checking.check_function import CheckFunction
 from bayeslab.engine.checking.checker import Checker
 from bayeslab.engine.checking.fingerprints import digest
-from bayeslab.engine.checking.suite import CheckFunction, with_checks
+from bayeslab.engine.checking.suite import with_checks
 from bayeslab.engine.errors import GraderError, UsageError
 from bayeslab.engine.grade import grade
 from bayeslab.engine.kit import Kit

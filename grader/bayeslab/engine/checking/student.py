@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any
 
+from bayeslab.engine.checking.arguments import ready_to_send
 from bayeslab.engine.checking.attempt import Attempt
 from bayeslab.engine.checking.difference import TOLERANCE, difference, show
 from bayeslab.engine.checking.failure import Failure, from_exception
@@ -249,7 +250,7 @@ class Student:
         if isinstance(value, FunctionType):
             self._setting.session.handlers[f"<{value.__name__}>"] = handler_for(value)
             return TrustedFunction(f"<{value.__name__}>")
-        return value._target if isinstance(value, Remote) else value
+        return value._target if isinstance(value, Remote) else ready_to_send(value)
 
     def _require_written(self, name: str) -> None:
         if state := self._setting.unwritten.get(name):

@@ -11,7 +11,6 @@ import linecache
 import marshal
 import os
 import sys
-from collections import ChainMap
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial, reduce
@@ -222,10 +221,10 @@ class _NameGuard:
         self.last_usable: Namespace = {}
 
     def remember(self) -> None:
-        visible = ChainMap(self.namespace, vars(builtins))
         for name, uses in self.protected.items():
-            if name in visible and all(_serves(visible[name], use) for use in uses):
-                self.last_usable[name] = visible[name]
+            value = self.namespace.get(name, vars(builtins).get(name))
+            if value is not self.last_usable.get(name) and all(_serves(value, u) for u in uses):
+                self.last_usable[name] = value
 
     def restore(self) -> None:
         self.remember()

@@ -81,6 +81,15 @@ class Evidence:
         return found
 
     @property
+    def is_missing(self) -> bool:
+        """Whether the check reached a stub, or called a method that the class does not have."""
+        no_method = r"\w+\.(\w+) raised AttributeError: .* no attribute '\1'"
+        is_outside = not self.failure.facts.get("raised at")
+        return self.failure.status == "unwritten" or (
+            is_outside and re.fullmatch(no_method, self.failure.headline) is not None
+        )
+
+    @property
     def crashed(self) -> bool:
         """Whether the code raised or returned the wrong sort of thing, and not a wrong value."""
         failure = self.failure

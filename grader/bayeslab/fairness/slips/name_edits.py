@@ -56,7 +56,7 @@ def edits(scope: Scope, node: Node, parent: ast.AST) -> Iterator[Edit]:
             yield from _respellings(scope, node, start, word)
     yield from _other_variables(scope, node, parent)
     if isinstance(node, ast.Name) and node.id in scope.evidence.error_words:
-        yield from _missing_bindings(scope.evidence, scope, node)
+        yield from _missing_bindings(scope, node)
 
 
 def misspelt_definitions(evidence: Evidence) -> Iterator[Edit]:
@@ -127,23 +127,23 @@ def _other_variables(scope: Scope, node: Node, parent: ast.AST) -> Iterator[Edit
     if name in scope.variables and not is_called:
         weight = 0.7 if isinstance(node.ctx, ast.Load) else 0.1
         for other in scope.variables:
-            kinds = {scope.kind_of(name), scope.kind_of(other)}
-            fit = (
-                0.4
-                if "" in kinds
-                else 1
-                if len(kinds) == 1
-                else 0.3
-                if scope.evidence.crashed
-                else 0.1
-            )
+            fit = _fit(scope.kind_of(name), scope.kind_of(other), scope.evidence.crashed)
             likeness = SequenceMatcher(None, name, other).ratio()
             yield scope.replace(node, other, "a wrong variable", weight * fit * (0.7 + likeness))
 
 
-def _missing_bindings(evidence: Evidence, scope: Scope, node: ast.Name) -> Iterator[Edit]:
+def _fit(kind: str, other_kind: str, has_crashed: bool) -> float:
+    """How well one variable takes another's place. A list for a number mends only a crash."""
+    if not (kind and other_kind):
+        return 0.4
+    if kind == other_kind:
+        return 1
+    return 0.3 if has_crashed else 0.1
+
+
+def _missing_bindings(scope: Scope, node: ast.Name) -> Iterator[Edit]:
     """An import goes at the cell's end, so that no line moves. Names are looked up there too."""
-    name, end = node.id, len(scope.source)
+    evidence, name, end = scope.evidence, node.id, len(scope.source)
     imports = [
         ast.unparse(n) for n in evidence.solution if isinstance(n, ast.Import | ast.ImportFrom)
     ]

@@ -31,7 +31,7 @@ def likeliest_edits(evidence: Evidence) -> Iterator[Edit]:
 def _edits(evidence: Evidence) -> Iterator[Edit]:
     yield from (in_syntax := list(syntax_edits.edits(evidence)))
     yield from name_edits.misspelt_definitions(evidence)
-    if evidence.failure.status == "unwritten":
+    if evidence.is_missing:  # then no edit of the lines that ran can help
         for scope in scopes(evidence, evidence.statements):
             yield from line_edits.leftover_stubs(scope)
     elif not (in_syntax and "SyntaxError" in evidence.failure.headline):

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from math import inf
 
+from bayeslab.engine.checking.check_function import CheckFunction
 from bayeslab.engine.checking.checker import CodeUnderTest
-from bayeslab.engine.checking.suite import CheckFunction
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.cells import Unreadable
 from bayeslab.engine.running.history import History

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from itertools import accumulate
 
 from bayeslab.engine.reading import remarks
+from bayeslab.engine.reading.cells import Cell
 from bayeslab.engine.reading.syntax import CONFLICT
 from bayeslab.fairness.slips.edit import TOKEN, Edit
 from bayeslab.fairness.slips.evidence import Evidence
@@ -28,10 +29,15 @@ _MEANT = {
     "]": [")", "}"],
     "}": [")", "]"],
 }
-_MISSING = {":": "colon", ",": "comma", "in ": "keyword", "=": "operator", "*": "operator"}
-_MISSING |= (
-    dict.fromkeys(")]}([", "bracket") | dict.fromkeys("\"'", "quotation mark") | {"+": "operator"}
-)
+_MISSING = {
+    ":": "colon",
+    ",": "comma",
+    " in ": "keyword",
+    **dict.fromkeys("=*", "operator"),
+    **dict.fromkeys(")]}([", "bracket"),
+    **dict.fromkeys("\"'", "quotation mark"),
+    "+": "operator",
+}
 _DEFINITION = re.compile(r"([ \t]*)(def|class)\b")
 
 Change = tuple[int, int, str, str, float]  # start and end in a line, new text, kind and weight
@@ -42,24 +48,32 @@ def edits(evidence: Evidence) -> Iterator[Edit]:
     errors = remarks.syntax_errors(reading)
     errors.sort(key=lambda error: not remarks.is_graded_code(reading, *error[1:]))
     for path, cell, broken in errors[:3]:
-        source, lines = cell.source, cell.source.split("\n")
-        starts = [0, *accumulate(len(line) + 1 for line in lines)]
-        for conflict in CONFLICT.finditer(source):
-            for side in conflict.groups():
-                kept = f"\n{side}".ljust(
-                    len(side) + conflict[0].count("\n") - side.count("\n"), "\n"
-                )
-                yield Edit(path, cell.origin, source, *conflict.span(), kept, "a merge conflict", 9)
-        # Python often notices only on the next line, and names the `if` above a missing indent.
-        written = [i for i in range(min(broken.line, len(lines))) if lines[i].strip()]
-        below = [i for i in range(broken.line, len(lines)) if lines[i].strip()]
-        for distance, i in enumerate([*written[:-3:-1], *below[:1]]):
-            for start, end, new, kind, weight in _changes(lines, i):
-                if _parses(lines, i, lines[i][:start] + new + lines[i][end:]):
-                    span = starts[i] + start, starts[i] + end
-                    yield Edit(
-                        path, cell.origin, source, *span, new, kind, 9 * weight / (1 + distance)
-                    )
+        yield from _conflict_sides(path, cell)
+        yield from _edits_near(path, cell, broken.line)
+
+
+def _conflict_sides(path: str, cell: Cell) -> Iterator[Edit]:
+    for conflict in CONFLICT.finditer(cell.source):
+        for side in conflict.groups():
+            padding = conflict[0].count("\n") - side.count("\n") - 1  # so that no line moves
+            kept = "\n" + side + "\n" * padding
+            yield Edit(
+                path, cell.origin, cell.source, *conflict.span(), kept, "a merge conflict", 9
+            )
+
+
+def _edits_near(path: str, cell: Cell, error_line: int) -> Iterator[Edit]:
+    """Python often notices only on the next line, and names the `if` above a missing indent."""
+    lines = cell.source.split("\n")
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    written = [i for i, line in enumerate(lines) if line.strip()]
+    upwards = [i for i in reversed(written) if i < error_line]
+    below = [i for i in written if i >= error_line]
+    for distance, i in enumerate([*upwards[:2], *below[:1]]):
+        for start, end, new, kind, weight in _changes(lines, i):
+            if _parses(lines, i, lines[i][:start] + new + lines[i][end:]):
+                span, weight = (starts[i] + start, starts[i] + end), 9 * weight / (1 + distance)
+                yield Edit(path, cell.origin, cell.source, *span, new, kind, weight)
 
 
 def _changes(lines: list[str], number: int) -> Iterator[Change]:
@@ -83,13 +97,7 @@ def _changes(lines: list[str], number: int) -> Iterator[Change]:
         yield *token.span(), "", "a stray character", 0.5
         for new, what in _MISSING.items():
             weight = 2 if token is found[-1] else 0.2 + 0.3 * place / len(found)
-            yield (
-                token.end(),
-                token.end(),
-                f" {new}" if new[0] == "i" else new,
-                f"a missing {what}",
-                weight,
-            )
+            yield token.end(), token.end(), new, f"a missing {what}", weight
 
 
 def _parses(lines: list[str], number: int, changed: str) -> bool:

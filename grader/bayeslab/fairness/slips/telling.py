@@ -1,7 +1,7 @@
 """What a student is told of a slip: its line, and never the edit."""
 
+from bayeslab.engine.checking.check_function import CheckFunction
 from bayeslab.engine.checking.checker import CodeUnderTest
-from bayeslab.engine.checking.suite import CheckFunction
 from bayeslab.engine.result import Slip, Task
 from bayeslab.fairness.slips.edit import Edit
 
