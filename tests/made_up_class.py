@@ -4,7 +4,6 @@ import csv
 import re
 import tarfile
 import tomllib
-from contextlib import nullcontext
 
 import tomli_w
 
@@ -97,7 +96,7 @@ class MadeUpClass:
         kit = Kit.open(self.home / "kit", parts)
         book = gradebook and write(self.home, {"export.csv": gradebook}) / "export.csv"
         request = Request(self.home / "class", self.out, book, **options)
-        outcome = grade_class(kit, request, lambda count: nullcontext(MadeUpGrader(kit)))
+        outcome = grade_class(kit, request, lambda count: MadeUpGrader(kit))
         return f"{outcome.graded_now} graded now\n{outcome.overview.as_text()}"
 
     def rows(self):

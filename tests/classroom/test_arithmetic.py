@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from bayeslab.classroom.arithmetic import AWAITING, UNSETTLED, Rules, apply, basis_now
+from bayeslab.classroom.arithmetic import AWAITING, UNSETTLED, apply, basis_now
 from bayeslab.classroom.decisions import Decision, in_force
-from bayeslab.classroom.download import HandIn
+from bayeslab.classroom.lms.work import HandIn
 from bayeslab.classroom.rubric import read_rubric, rubrics
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import Submission
@@ -14,7 +14,7 @@ from bayeslab.reports.losses import losses
 from made_up_class import ESSAY, MadeUpGrader, work
 
 KIT = Kit.open(parts="bpe")
-RULES = Rules(KIT, rubrics(KIT, []))
+RUBRICS = rubrics(KIT, [])
 TASK = "merge_pair"  # 20 points
 
 
@@ -24,7 +24,7 @@ def result(answer="An answer.", score=20):
 
 
 def standing(raw, decisions):
-    return apply(HandIn("ana", []), raw, decisions, RULES)
+    return apply(HandIn("ana", []), raw, decisions, KIT, RUBRICS)
 
 
 def decision(kind="score", **fields):
@@ -103,9 +103,9 @@ def test_ticks_are_worth_what_their_items_are_worth_now():
 
     def marked(**points):
         rubric = read_rubric("")
-        item = RULES.rubrics[ESSAY].items["shared"]
+        item = RUBRICS[ESSAY].items["shared"]
         rubric.items = {name: replace(item, points=value) for name, value in points.items()}
-        return apply(HandIn("ana", []), result(), [mark], Rules(KIT, {ESSAY: rubric}))
+        return apply(HandIn("ana", []), result(), [mark], KIT, {ESSAY: rubric})
 
     assert [marked(a=1, b=b).result.score for b in (2, 0.5, 9, -9)] == [103, 101.5, 106, 100]
     assert marked(a=1).withheld == UNSETTLED

@@ -86,6 +86,10 @@ def test_the_example_class_and_its_page(small_kit, tmp_path, page):
     assert "</script><img" in page.inner_text("main") and not trouble
 
 
+def test_a_first_run_that_is_refused_leaves_no_folder(command, tmp_path):
+    assert "class" in run(*command, status=2).stderr and not (tmp_path / "out").exists()
+
+
 def test_a_rerun_grades_only_what_changed(command, own_kit, tmp_path):
     write(tmp_path / "class", {"ana.py": PRESENCE, "bo.py": TYPICAL})
     assert "2 graded now" in run(*command).stdout

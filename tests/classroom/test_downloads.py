@@ -107,7 +107,7 @@ def test_each_file_reaches_its_student(tmp_path, lms, packing):
     if packing == "wrapped.zip":
         files = {f"Downloads/{name}": data for name, data in files.items()}
     download = read_download(write(tmp_path / packing, files), tmp_path / "out")
-    assert download.lms == lms
+    assert {work.lms for work in download.works} == {lms}
     assert {work.student: work.read().files for work in download.works} == expected
     assert [name.partition(".")[0] for name in download.unassigned] == ["stray"]
     assert len({work.key.casefold() for work in download.works}) == len(expected)
@@ -143,7 +143,7 @@ def test_results_inside_the_download_are_no_students(tmp_path):
 @pytest.mark.parametrize("pattern", ["hw_2026_09_{}.py", "{}_2026_10_hw.py"])
 def test_dated_file_names_are_not_taken_for_canvas(tmp_path, pattern):
     write(tmp_path, {pattern.format(name): "" for name in ("ana", "bo", "cy")})
-    assert read_download(tmp_path, tmp_path / "out").lms == "folder"
+    assert read_download(tmp_path, tmp_path / "out").works[0].lms == "folder"
 
 
 def test_a_folder_that_holds_only_the_download(tmp_path):

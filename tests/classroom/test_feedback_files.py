@@ -10,7 +10,7 @@ import nbformat
 import pytest
 
 from bayeslab.classroom.download import read_download
-from bayeslab.classroom.lms import feedback_file
+from bayeslab.classroom.lms import system_of
 from support import write
 
 PAGE = "<h1>Zoë: 89/100</h1>"
@@ -21,7 +21,7 @@ def feedback_for(tmp_path, *paths):
     (work,) = read_download(
         write(tmp_path / "class", dict.fromkeys(paths, "")), tmp_path / "o"
     ).works
-    return feedback_file(work.without_files(), PAGE, TEXT)
+    return system_of(work).feedback_file(work, PAGE, TEXT) if work.route else None
 
 
 def in_python(data):

@@ -6,9 +6,9 @@ import io
 import pytest
 from openpyxl import Workbook
 
-from bayeslab.classroom.download import HandIn
 from bayeslab.classroom.filling import Grade, fill_gradebook
 from bayeslab.classroom.gradebook import read_gradebook
+from bayeslab.classroom.lms.work import HandIn
 from bayeslab.engine.errors import UsageError
 
 # Each has @ where Mira Veld's 85 of 100 must go.
@@ -152,7 +152,7 @@ def test_a_workbook_gives_the_csv_that_the_lms_takes(tmp_path, name):
     for row in rows:
         workbook.active.append([int(c) if c.isdigit() else c.strip("@") or None for c in row])
     workbook.save(saved)
-    data = filled(tmp_path, saved.getvalue(), lms, ids).files["gradebook.csv"]
+    data = filled(tmp_path, saved.getvalue(), lms, ids).data
     expected = [[value if cell == "@" else cell for cell in row] for row in rows]
     assert list(csv.reader(io.StringIO(data.decode("utf-8-sig")))) == expected
 
@@ -237,7 +237,7 @@ def test_a_persons_zero_after_the_automatic_one_is_kept(tmp_path):
 def test_blackboard_wraps_our_grade_after_a_resubmission(tmp_path, cell, expected):
     lms, ids, text, *_ = BOOKS["blackboard"]
     result = filled(tmp_path, text.replace("@", cell), lms, ids, ours={"664617, MVeld": [3.0]})
-    assert result.files["gradebook.xls"].decode() == text.replace("@", expected)
+    assert result.data.decode() == text.replace("@", expected)
 
 
 @pytest.mark.parametrize("points", ["Total Pts: 1,200", "Punkte: 1.200,00", "Total : 1 200"])

@@ -11,9 +11,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bayeslab.classroom.download import HandIn, read_download
+from bayeslab.classroom.download import read_download
 from bayeslab.classroom.filling import Grade, fill_gradebook
 from bayeslab.classroom.gradebook import read_gradebook
+from bayeslab.classroom.lms.work import HandIn
 from bayeslab.classroom.matching import hand_in_for, match
 from support import write
 

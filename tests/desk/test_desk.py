@@ -214,6 +214,14 @@ def test_a_cut_off_line_is_dropped_and_a_damaged_one_is_named(course, mo):
         course.grade()
 
 
+def test_a_lone_decision_survives_an_editor_that_adds_a_bom_and_drops_the_line_end(course, mo):
+    mo.post("/decide", student=ADA, question=ESSAY, points="2")
+    path = course.out / "decisions/Mo.jsonl"
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().strip())
+    mo.post("/decide", student=BO, question=ESSAY, points="3")
+    assert (mo.grade(ADA), mo.grade(BO)) == ("102/106", "91/106")
+
+
 @pytest.mark.parametrize("points", ["7", "nan", "1e9", "+2", "much"])
 def test_a_mark_that_cannot_be_is_not_saved(course, mo, points):
     assert "Not saved" in mo.post("/decide", 400, student=ADA, question=ESSAY, points=points)

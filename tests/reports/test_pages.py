@@ -6,7 +6,8 @@ from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bayeslab.reports.markup import answer_html, coloured_lines, handout_html
+from bayeslab.reports.colouring import coloured_lines
+from bayeslab.reports.markup import answer_html, handout_html
 from made_up_class import GRADEBOOK, MadeUpClass, work
 
 HOSTILE = "<img src=x onerror=alert(1)>"
@@ -16,6 +17,15 @@ HOSTILE = "<img src=x onerror=alert(1)>"
 def test_colouring_changes_no_line(source):
     lines = [html.unescape(re.sub("<[^>]*>", "", line)) for line in coloured_lines(source)]
     assert lines == source.rstrip("\n").split("\n")
+
+
+def test_broken_code_is_coloured_too():
+    assert coloured_lines('def f(x:\n    """If\n    so."""\n    return x.sum < len("if') == (
+        "<i class=k>def</i> <i class=f>f</i>(x:",
+        '<i class=c>    """If</i>',
+        '<i class=c>    so."""</i>',
+        '    <i class=k>return</i> x.sum &lt; <i class=b>len</i>(<i class=s>"if</i>',
+    )
 
 
 @pytest.mark.parametrize(

@@ -4,16 +4,14 @@ In order: each task's score and each written answer's mark; the late policy; an 
 and last the adjustments.
 """
 
-import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bayeslab.classroom.decisions import Basis, Decision, Rulings, rulings
-from bayeslab.classroom.download import HandIn
+from bayeslab.classroom.decisions import Basis, Decision, Rulings, lasting_hash, rulings
 from bayeslab.classroom.lateness import lateness
+from bayeslab.classroom.lms.work import HandIn
 from bayeslab.classroom.rubric import Rubric
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.result import Result, Task, WrittenAnswer
@@ -25,25 +23,26 @@ UNSETTLED = "decisions clash or no longer fit; see `bayeslab review`"
 _SUBJECTS = {"score": "score", "adjust": "adjustment", "due": "extension", "partner": "partner"}
 
 
-class Rules(NamedTuple):
-    kit: Kit
-    rubrics: Mapping[str, Rubric]
-
-
-def apply(work: HandIn, raw: Result, decisions: Iterable[Decision], rules: Rules) -> Standing:
+def apply(
+    work: HandIn,
+    raw: Result,
+    decisions: Iterable[Decision],
+    kit: Kit,
+    rubrics: Mapping[str, Rubric],
+) -> Standing:
     """`decisions` are those in force for this student. The grade is final unless `withheld`."""
     result = replace(raw, submission=work.student, comments=[], answers=[])
     result.notes, result.flags = [*raw.notes, *work.notes], [*raw.flags, *work.flags]
     standing = Standing(result=result, name=work.student, task_scores={}, submitted=work.submitted)
-    decided = _usable(standing, decisions, rules.kit)
+    decided = _usable(standing, decisions, kit)
 
     extension = decided.one("due")
     due = datetime.fromisoformat(extension.text) if extension else None
-    standing.late, standing.late_share = lateness(work, rules.kit.settings, due)
+    standing.late, standing.late_share = lateness(work, kit.settings, due)
     for task in raw.tasks:
         _score_task(standing, task, decided)
     for answer in raw.answers:
-        rubric = rules.rubrics.get(answer.id, Rubric({}))
+        rubric = rubrics.get(answer.id, Rubric({}))
         result.answers.append(_marked(standing, answer, decided.one("score", answer.id), rubric))
     _add_up(standing, raw, decided)
 
@@ -86,14 +85,14 @@ def _usable(standing: Standing, decisions: Iterable[Decision], kit: Kit) -> Ruli
     for decision in decisions:
         if decision.question and decision.question not in kit.tasks:
             continue  # the task is off, and the class's page lists this decision
-        basis = decision.basis
-        now = scale(kit, decision.question, basis.covers) if basis else ""
-        if basis and decision.points is not None and basis.scale != now:
-            standing.problems.append(
-                f"{decision.by} gave {decision.points:g} out of {basis.scale}, which is now {now}."
-            )
-        else:
-            fitting.append(decision)
+        basis, points = decision.basis, decision.points
+        if basis and points is not None:
+            now = scale(kit, decision.question, basis.covers)
+            if basis.scale != now:
+                text = f"{decision.by} gave {points:g} out of {basis.scale}, which is now {now}."
+                standing.problems.append(text)
+                continue
+        fitting.append(decision)
     decided = rulings(fitting)
     for subject, differing in decided.conflicts.items():
         people = " and ".join(sorted({decision.by for decision in differing}))
@@ -127,7 +126,8 @@ def _score_task(standing: Standing, task: Task, decided: Rulings) -> None:
         score = _overridden(standing, score, override)
     if adjustments := decided.adjustments(task.id):
         score = min(_adjusted(score, adjustments), task.max_score)
-    standing.task_scores[task.id] = score = round(score, 4)
+    score = round(score, 4)
+    standing.task_scores[task.id] = score
     if score != task.score:
         standing.result.comments.append(f"{task.id}: changed from {task.score} to {score:g}.")
 
@@ -136,7 +136,8 @@ def _marked(
     standing: Standing, answer: WrittenAnswer, mark: Decision | None, rubric: Rubric
 ) -> WrittenAnswer:
     if not mark:
-        return answer if answer.text or answer.unreadable else replace(answer, score=0)
+        is_blank = not (answer.text or answer.unreadable)
+        return replace(answer, score=0) if is_blank else answer
     changed = mark.basis and mark.basis.answer not in ("", _hash(answer))
     if changed and not standing.result.fault:
         standing.concerns.append(
@@ -182,7 +183,7 @@ def _add_up(standing: Standing, raw: Result, decided: Rulings) -> None:
         given = _overridden(standing, replaced, total)
         score = change(f"The staff set the total to {given:g}.", score - replaced + given)
     if adjustments := decided.adjustments():
-        amounts = " and ".join(f"{d.points:+g}{'%' * d.percent}" for d in adjustments)
+        amounts = " and ".join(f"{d.points:+g}{'%' if d.percent else ''}" for d in adjustments)
         score = change(f"Adjusted by {amounts}.", _adjusted(score, adjustments))
     result.score = round(score, 4)
     if total or (result.score, result.max_score) != (raw.score, raw.max_score):
@@ -190,4 +191,4 @@ def _add_up(standing: Standing, raw: Result, decided: Rulings) -> None:
 
 
 def _hash(answer: WrittenAnswer) -> str:
-    return hashlib.sha256(" ".join(answer.text.split()).encode()).hexdigest()[:8]
+    return lasting_hash(" ".join(answer.text.split()), 8)

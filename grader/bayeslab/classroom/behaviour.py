@@ -1,9 +1,9 @@
 """What a result shows about a submission: why a person should look, and whom it fails like."""
 
-import hashlib
 import re
 from typing import NamedTuple
 
+from bayeslab.engine.checking.fingerprints import digest
 from bayeslab.engine.result import Check, Result, Task
 
 
@@ -27,9 +27,9 @@ def concerns(result: Result) -> list[Concern]:
     if slow := [t.id for t in result.tasks if any(c.status == "timeout" for c in t.checks)]:
         found.append(Concern(f"Ran out of time in {', '.join(slow)}.", tuple(slow)))
     for task in result.tasks:
-        passed = {check.hidden for check in task.checks if check.status == "passed"}
-        failed = {check.hidden for check in task.checks if check.status != "passed"}
-        if passed == {False} and failed == {True}:
+        public = [check.status == "passed" for check in task.checks if not check.hidden]
+        hidden = [check.status == "passed" for check in task.checks if check.hidden]
+        if public and hidden and all(public) and not any(hidden):
             text = f"{task.id} passes every public check and no hidden one."
             found.append(Concern(text, (task.id,)))
     checks = [check for task in result.tasks for check in task.checks]
@@ -45,7 +45,8 @@ def behaviours(result: Result) -> list[Behaviour]:
     slips = {slip.tasks[0]: slip.kind for slip in result.slips if slip.tasks}
     found = []
     for task in result.tasks:
-        if result.fault or not (wrong := [check for check in task.checks if check.is_wrong]):
+        wrong = [check for check in task.checks if check.is_wrong]
+        if result.fault or not wrong:
             continue
         if mistake := next((c.mistake for c in wrong if c.mistake in mistakes), None):
             found.append(_behaviour(task, mistake, mistakes[mistake]))
@@ -58,8 +59,7 @@ def behaviours(result: Result) -> list[Behaviour]:
 
 
 def _behaviour(task: Task, signature: object, title: str) -> Behaviour:
-    digest = hashlib.sha256(repr((task.id, signature)).encode()).hexdigest()
-    return Behaviour(digest[:12], task.id, title)
+    return Behaviour(digest(task.id, signature)[:12], task.id, title)
 
 
 def _outcome(check: Check) -> str:
@@ -72,7 +72,8 @@ def _outcome(check: Check) -> str:
 
 
 def _title(wrong: list[Check]) -> str:
-    first, checks = wrong[0], f"{len(wrong)} check{'s' * (len(wrong) > 1)}"
+    first = wrong[0]
+    checks = "1 check" if len(wrong) == 1 else f"{len(wrong)} checks"
     if first.status == "failed":
         return f"The same wrong results in {checks}, first in “{first.title.removesuffix('.')}”"
     if first.status == "timeout":

@@ -5,6 +5,7 @@ ever changed: a later one names those that it replaces. So files from several ma
 in any order, and two people who decided one thing without seeing each other are in conflict.
 """
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
@@ -58,6 +59,10 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return not self.at
 
     @property
+    def adjusts_the_grade(self) -> bool:
+        return self.kind == "adjust" and not self.question
+
+    @property
     def subject(self) -> "Subject":
         """What it decides about its student."""
         adds_up = self.kind in ("comment", "seen")  # two comments are two comments, not a clash
@@ -90,6 +95,11 @@ class Rulings(NamedTuple):
         return [d for subject, found in self.agreed.items() if subject.kind == kind for d in found]
 
 
+def lasting_hash(text: str, length: int) -> str:
+    """For a name that decisions refer to, and that no later version may therefore change."""
+    return hashlib.sha256(text.encode()).hexdigest()[:length]
+
+
 def undone(decisions: Iterable[Decision]) -> set[str]:
     return {decision.text for decision in decisions if decision.kind == "undo"}
 
@@ -98,14 +108,15 @@ def in_force(decisions: Sequence[Decision]) -> list[Decision]:
     """Those that were neither undone nor replaced, oldest first."""
     cancelled = undone(decisions)
     by_id = {decision.id: decision for decision in decisions}  # a copied file repeats its lines
-    standing = [decision for decision in by_id.values() if decision.action not in cancelled]
+    made = [decision for decision in by_id.values() if decision.action not in cancelled]
     replaced: set[str] = set()
-    pending = [earlier for decision in standing for earlier in decision.replaces]
+    pending = [earlier for decision in made for earlier in decision.replaces]
     while pending:  # if C replaced B, which replaced A, then undoing B does not bring A back
-        if (earlier := pending.pop()) not in replaced:
+        earlier = pending.pop()
+        if earlier in by_id and earlier not in replaced:
             replaced.add(earlier)
-            pending += by_id[earlier].replaces if earlier in by_id else ()
-    kept = (d for d in standing if d.id not in replaced and d.kind not in ("remove", "undo"))
+            pending += by_id[earlier].replaces
+    kept = (d for d in made if d.id not in replaced and d.kind not in ("remove", "undo"))
     return sorted(kept, key=lambda decision: (decision.at, decision.action))
 
 
@@ -114,13 +125,13 @@ def rulings(decisions: Iterable[Decision]) -> Rulings:
     subjects: dict[Subject, list[Decision]] = defaultdict(list)
     for decision in decisions:
         subjects[decision.subject].append(decision)
-    sorted_out = Rulings({}, {})
+    ruled = Rulings({}, {})
     for subject, found in subjects.items():
         in_one_file = all(d.is_row and d.by == found[0].by for d in found)
         if subject.kind == "adjust" and in_one_file:
-            sorted_out.agreed[subject] = found  # a penalty in one row, and a bonus in another
+            ruled.agreed[subject] = found  # a penalty in one row, and a bonus in another
         elif len({decision.value for decision in found}) == 1:
-            sorted_out.agreed[subject] = found[:1]
+            ruled.agreed[subject] = found[:1]
         else:
-            sorted_out.conflicts[subject] = found
-    return sorted_out
+            ruled.conflicts[subject] = found
+    return ruled

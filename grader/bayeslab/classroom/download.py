@@ -10,12 +10,10 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
+from bayeslab.classroom import STAFF_ONLY
 from bayeslab.classroom.lms import FOLDER, SYSTEMS
 from bayeslab.classroom.lms.base import Contents, Files, Lms
-from bayeslab.classroom.lms.work import Download as Download
-from bayeslab.classroom.lms.work import HandIn as HandIn
-from bayeslab.classroom.lms.work import Label
-from bayeslab.classroom.lms.work import Work as Work
+from bayeslab.classroom.lms.work import Download, Label, Work, key_for
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.reading.entries import (
     Entry,
@@ -25,20 +23,19 @@ from bayeslab.engine.reading.entries import (
     zip_entries,
 )
 from bayeslab.engine.reading.files import require_readable
-from bayeslab.engine.storage import file_name, numbered
+from bayeslab.engine.storage import numbered
 from bayeslab.engine.text import printable
 
-RECORDS, OVERRIDES = "instructor-only", "overrides.csv"  # in each folder of results
 _RUNNABLE = re.compile(r"\.(py|ipynb|zip|tar|tgz)(\.\w+)?$", re.I)
 
 
 def read_download(path: Path, out: Path, known_ids: Collection[str] = ()) -> Download:
     """`known_ids`, from a gradebook, settle file names that can be read in two ways."""
-    entries = _unwrapped(_entries(path, out), path.is_dir())
+    entries = _unwrapped(_entries(path, out), on_disk=path.is_dir())
     if path.is_dir() and len(entries) == 1 and _is_zip(path, entries[0]):
-        inside = _unwrapped(_entries(path / entries[0].path, out), False)
-        # The download itself, unless it is a lone student's zip.
-        entries = entries if _system(inside) is FOLDER else inside
+        inside = _unwrapped(_entries(path / entries[0].path, out), on_disk=False)
+        if _system(inside) is not FOLDER:  # the download itself, and not a lone student's zip
+            entries = inside
     download = _sorted_out(_system(entries), entries, known_ids)
     if not download.works:
         raise UsageError(f"{path} holds no student's work")
@@ -51,10 +48,6 @@ def read_added(folder: Path) -> Download:
     return _sorted_out(FOLDER, list(entries), ())
 
 
-def key_for(work: HandIn) -> str:
-    return file_name(" ".join([work.name[:40], *work.ids[:1]]))
-
-
 def _sorted_out(lms: Lms, entries: list[Entry], known_ids: Collection[str]) -> Download:
     owners: dict[tuple[str, str], Files] = defaultdict(list)
     others = []
@@ -64,7 +57,7 @@ def _sorted_out(lms: Lms, entries: list[Entry], known_ids: Collection[str]) -> D
         elif not entry.path.endswith("/"):
             others.append(entry)
     works = [_work(lms, files) for files in owners.values()]
-    download = Download(lms.name, works, [printable(entry.path) for entry in others])
+    download = Download(works, [printable(entry.path) for entry in others])
     lms.complete(download, Contents(list(owners.values()), others, known_ids))
     _make_unique(download.works)
     download.works.sort(key=lambda work: (work.student.casefold(), work.key))
@@ -93,20 +86,21 @@ def _entries(path: Path, out: Path) -> list[Entry]:
         except zipfile.BadZipFile:
             raise UsageError(f"{path} is neither a folder nor a whole zip file") from None
         entries = list(zip_entries(archive, empty_folders=True))
-        starts = (
-            re.match(r"([^/]+/)([^/]+/)?", name) for name in map(member_name, archive.infolist())
-        )
-        folders = {start[i] for start in starts if start for i in (0, 1)}
+        folders = set()
+        for member in archive.infolist():
+            if start := re.match(r"([^/]+/)([^/]+/)?", member_name(member)):
+                folders |= {start[0], start[1]}  # of a/b/c/d, these are a/b/ and a/
     added = sorted(name for name in folders - {e.path for e in entries} if not is_clutter(name))
     entries += [Entry(name, 0, io.BytesIO, regular=False) for name in added]
-    entries = _without_results(entries, path, out) if path.is_dir() else entries
+    if path.is_dir():
+        entries = _without_results(entries, path, out)
     return [entry._replace(path=unicodedata.normalize("NFC", entry.path)) for entry in entries]
 
 
 def _without_results(entries: list[Entry], folder: Path, out: Path) -> list[Entry]:
     """Leave out this run's output and earlier ones, with the folders on the way to them."""
-    marked = (folder / entry.path for entry in entries if entry.path.endswith(f"/{OVERRIDES}"))
-    outputs = [out, *(path.parent for path in marked if path.with_name(RECORDS).is_dir())]
+    marked = (folder / entry.path for entry in entries if entry.path.endswith("/overrides.csv"))
+    outputs = [out, *(path.parent for path in marked if path.with_name(STAFF_ONLY).is_dir())]
     ours = tuple(f"{Path(os.path.relpath(path, folder)).as_posix()}/" for path in outputs)
     return [
         entry
@@ -148,7 +142,7 @@ def _work(lms: Lms, files: Files) -> Work:
     code = {
         (label.attempt, label.file)
         for label, entry in files
-        if attempts[1:] and _holds_code(label, entry)
+        if len(attempts) > 1 and _holds_code(label, entry)
     }
     with_code = {attempt for attempt, _ in code}
     chosen = [attempt for attempt in attempts if attempt in with_code or not with_code][-1]
@@ -194,6 +188,6 @@ def _make_unique(works: list[Work]) -> None:
     students: Counter[str] = Counter()
     keys: Counter[str] = Counter()
     for work in sorted(works, key=lambda work: (work.name, work.ids)):
-        shared = namesakes[work.name] > 1 and work.ids
-        work.student = numbered(f"{work.name} ({work.ids[0]})" if shared else work.name, students)
+        needs_id = namesakes[work.name] > 1 and work.ids
+        work.student = numbered(f"{work.name} ({work.ids[0]})" if needs_id else work.name, students)
         work.key = numbered(key_for(work), keys)

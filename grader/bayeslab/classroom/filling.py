@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bayeslab.classroom.gradebook import Column, Gradebook, Person
+from bayeslab.classroom.gradebook import Gradebook
+from bayeslab.classroom.lms.base import Column
+from bayeslab.classroom.lms.roster import Person
 from bayeslab.classroom.lms.work import HandIn
 from bayeslab.classroom.matching import match
 
@@ -20,61 +21,60 @@ class Grade(NamedTuple):
     withheld: str = "the grader broke"  # why there is no score
 
 
-@dataclass
-class Filled:
-    data: bytes = b""
-    files: dict[str, bytes] = field(default_factory=dict)  # the same, under each name to write
-    entered: int = 0
-    problems: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+class Filled(NamedTuple):
+    data: bytes  # the file to upload
+    entered: int
+    problems: dict[str, list[str]]  # lists of students, by heading
 
 
 def fill_gradebook(
     book: Gradebook, column: Column, grades: Sequence[Grade], ours: Entries, overwrite: bool
 ) -> Filled:
     """`ours` has what earlier runs entered, and is brought up to date."""
-    cells = _Cells(book, column, book.points(column), ours, overwrite)
-    matches, problems = match(book, [grade.work for grade in grades]), cells.filled.problems
+    cells = _Cells(book, column, ours, overwrite)
+    matches = match(book, [grade.work for grade in grades])
     for work, score, out_of, withheld in grades:
-        if work.key in matches.could_be:
-            rows = "; ".join(f"{p.name}, line {p.row.line}" for p in matches.could_be[work.key])
-            problems[matches.unmatched[work.key]].append(f"{work.student} (could be {rows})")
-        elif work.key in matches.unmatched:
-            problems[matches.unmatched[work.key]].append(work.student)
+        if possible := matches.could_be.get(work.key):
+            rows = "; ".join(f"{person.name}, line {person.row.line}" for person in possible)
+            heading = "Not entered: a namesake or another id fits too"
+            cells.problems[heading].append(f"{work.student} (could be {rows})")
+        elif work.key not in matches.people:
+            cells.problems["In the download but not in the gradebook"].append(work.student)
         elif score is None:
-            problems[f"Not entered: {withheld}"].append(work.student)
+            cells.problems[f"Not entered: {withheld}"].append(work.student)
         else:
-            value, people = cells.scaled(work, score, out_of), matches.people[work.key]
-            for person in people:
-                student = f"{person.name} of {work.student}" if people[1:] else work.student
+            value, team = cells.scaled(work, score, out_of), matches.people[work.key]
+            for person in team:
+                student = f"{person.name} of {work.student}" if len(team) > 1 else work.student
                 cells.enter(student, person, value, work.late)
     for person in matches.without_work:
         cells.keep(person)
-    return cells.finish()
+    others = book.lms.other_marks(book.table, column)
+    data = book.table.edited(column.place, cells.values, without=others)
+    return Filled(data, cells.entered, cells.problems)
 
 
-@dataclass
 class _Cells:
     """The column while it is being filled."""
 
-    book: Gradebook
-    column: Column
-    points: float | None
-    ours: Entries
-    overwrite: bool
-    values: dict[int, str] = field(default_factory=dict)  # by line
-    filled: Filled = field(default_factory=Filled)
+    def __init__(self, book: Gradebook, column: Column, ours: Entries, overwrite: bool) -> None:
+        self.book, self.column, self.ours, self.overwrite = book, column, ours, overwrite
+        self.points = book.points(column)
+        self.values: dict[int, str] = {}  # by line
+        self.entered = 0
+        self.problems: dict[str, list[str]] = defaultdict(list)
 
     def scaled(self, work: HandIn, score: float, out_of: float) -> float:
         if not self.points or not out_of:
             return round(score, 2)
         value = round(score * self.points / out_of, 2)
         if value > self.points and not self.book.lms.takes_extra_credit:
-            self.filled.problems["Cut to the maximum: the LMS takes no more"].append(work.student)
+            self.problems["Cut to the maximum: the LMS takes no more"].append(work.student)
             return self.points
         return value
 
     def enter(self, student: str, person: Person, value: float, late: bool) -> None:
-        lms, problems = self.book.lms, self.filled.problems
+        lms, problems = self.book.lms, self.problems
         cell, found = person.row.cell(self.column.place), self.book.grade(person, self.column)
         change = f"{student} (has {cell}, graded {value:g})"
         earlier = self._earlier(person)
@@ -97,27 +97,20 @@ class _Cells:
                 problems["Kept as someone entered it; --overwrite replaces it"].append(change)
                 return
             problems["Replaced"].append(change)
-        self.filled.entered += 1
+        self.entered += 1
         if found != value or cell != lms.grade_in(cell):
             self.values[person.row.line] = f"{value:.2f}".replace(".", self.book.table.decimal_mark)
-        if found != value or value in earlier:
+        if found != value or value in earlier:  # a person's grade that equals ours stays theirs
             earlier[:] = [*(other for other in earlier if other != value), value]
 
     def keep(self, person: Person) -> None:
         """In an export from before the last upload, a blank would erase what that upload gave."""
-        earlier, problems = self._earlier(person), self.filled.problems
+        earlier = self._earlier(person)
         if self.book.lms.blank_erases and earlier and not person.row.cell(self.column.place):
-            problems["Not in this download: earlier grade entered again"].append(person.name)
+            self.problems["Not in this download: earlier grade entered again"].append(person.name)
             self.enter(person.name, person, earlier[-1], late=False)
         else:
-            problems["In the gradebook but not in the download"].append(person.name)
-
-    def finish(self) -> Filled:
-        lms, table, filled = self.book.lms, self.book.table, self.filled
-        others = lms.other_marks(table, self.column)
-        filled.data = table.edited(self.column.place, self.values, without=others)
-        filled.files = dict.fromkeys(lms.upload_names(table), filled.data)
-        return filled
+            self.problems["In the gradebook but not in the download"].append(person.name)
 
     def _earlier(self, person: Person) -> list[float]:
         """A cell is named by ids where there are any, since columns and people get renamed."""

@@ -1,28 +1,35 @@
-"""The folder of a graded class: where things lie in it, and the notes that runs leave there."""
+"""The folder of a graded class: its raw results, and the notes that runs leave there."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 
-from bayeslab.classroom.download import RECORDS
-from bayeslab.classroom.roster import Student
-from bayeslab.classroom.store import Record, Store
+from bayeslab.classroom import STAFF_ONLY
+from bayeslab.classroom.students import Student
 from bayeslab.engine.kit import Kit, installed_root
+from bayeslab.engine.result import Result
 from bayeslab.engine.storage import write_if_changed
 from bayeslab.own_files import OwnFiles
 
 T = TypeVar("T")
 
-# The notes, which lie beside the stored results.
+# The notes' names. They lie beside the raw results, which alone end in .json.
 LAST_RUN = "last-run"
 OVERRIDE_BASES = "override-bases"
 GRADEBOOK_ENTRIES = "gradebook-entries"
 REGRADES = "regrades"
 SIMILARITY = "similarity"
 WRITTEN = "written"
+
+
+class Record(Struct):
+    """The grader's raw result for one student. No decision of a person is in it."""
+
+    inputs: str  # a hash of the kit and the submission, so that only what changed is graded again
+    ids: list[str]  # the student's, by which they are known again under another name
+    result: Result
 
 
 class Homework(Struct):
@@ -37,10 +44,14 @@ class Homework(Struct):
 
     @classmethod
     def of(cls, kit: Kit) -> "Homework":
-        root = "" if kit.root == installed_root() else str(kit.root)
-        tasks = [*kit.tasks, *kit.off_tasks]
-        title, seed = kit.settings.title, kit.settings.seed
-        return cls(list(kit.parts), tasks, title, root, kit.fingerprint, seed)
+        return cls(
+            parts=list(kit.parts),
+            tasks=[*kit.tasks, *kit.off_tasks],
+            title=kit.settings.title,
+            kit="" if kit.root == installed_root() else str(kit.root),
+            fingerprint=kit.fingerprint,
+            seed=kit.settings.seed,
+        )
 
 
 class LastRun(Struct, kw_only=True):
@@ -49,7 +60,7 @@ class LastRun(Struct, kw_only=True):
     homework: Homework
     students: list[Student]
     finished: bool = False
-    faults: dict[str, Record] = {}  # by key. The store never has them, so a rerun tries again
+    faults: dict[str, Record] = {}  # by key. They are not saved as results, so a rerun tries again
     lists: dict[str, list[str]] = {}  # what the instructor must know about the download
     gradebook: str = ""  # the name of the export's copy among the notes; empty if none was given
     column: str | None = None
@@ -62,15 +73,29 @@ class GradedFolder:
         self.path = path
         self.added = path / "added"
         self.decisions = path / "decisions"
-        self.notes = path / RECORDS
-        self.store = Store(self.notes)
+        self.notes = path / STAFF_ONLY
         self.own_files = OwnFiles(path)
 
     def recall(self, name: str, shape: type[T]) -> T | None:
         """A note that an earlier run left. Without it, a run only knows less."""
-        with suppress(FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
-            return msgspec.json.decode((self.notes / name).read_bytes(), type=shape)
-        return None
+        return read_json(self.notes / name, shape)
 
     def remember(self, name: str, note: object) -> None:
         write_if_changed(self.notes / name, msgspec.json.encode(note))
+
+    def graded_keys(self) -> list[str]:
+        """The key of each student who has a raw result here."""
+        return sorted(path.stem for path in self.notes.glob("*.json"))
+
+    def load(self, key: str) -> Record | None:
+        return self.recall(f"{key}.json", Record)
+
+    def save(self, key: str, record: Record) -> None:
+        self.remember(f"{key}.json", record)
+
+
+def read_json(path: Path, shape: type[T]) -> T | None:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=shape)
+    except (FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
+        return None

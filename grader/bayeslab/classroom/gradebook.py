@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bayeslab.classroom.lms import SYSTEMS
-from bayeslab.classroom.lms.base import Column as Column
-from bayeslab.classroom.lms.base import Lms
-from bayeslab.classroom.lms.roster import Person as Person
+from bayeslab.classroom.lms.base import Column, Lms
+from bayeslab.classroom.lms.roster import Person
 from bayeslab.engine.errors import UsageError
 from bayeslab.tables import Row, Table, number, read_table, simplified
 
@@ -21,7 +20,8 @@ class Gradebook:
     def choose(self, wanted: str | None, title: str) -> Column:
         """By --column, or by the download's own title, or because there is no other."""
         usual = self.lms.usual_columns(self.table, self.columns)
-        choices = self._called(name) if (name := wanted or title) else usual
+        name = wanted or title
+        choices = self._called(name) if name else usual
         if len(choices) != 1:
             listed = "; ".join(map(self._heading, choices or usual or self.columns))
             trouble = "several columns could hold the grade" if choices else "no such grade column"

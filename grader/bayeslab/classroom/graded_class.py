@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bayeslab.classroom import arithmetic, marker_files
+from bayeslab.classroom import arithmetic, marker_files, partners
 from bayeslab.classroom.behaviour import Behaviour, Concern, behaviours, concerns
 from bayeslab.classroom.decisions import Decision, in_force, rulings
-from bayeslab.classroom.folder import OVERRIDE_BASES, REGRADES, GradedFolder, LastRun
+from bayeslab.classroom.folder import OVERRIDE_BASES, REGRADES, GradedFolder, LastRun, Record
 from bayeslab.classroom.overrides import Bases, read_overrides
-from bayeslab.classroom.regrades import Regrades
-from bayeslab.classroom.rubric import rubrics
-from bayeslab.classroom.store import Record
+from bayeslab.classroom.regrades import Published
+from bayeslab.classroom.rubric import Rubric, rubrics
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.result import Result, Task, WrittenAnswer
 from bayeslab.reports.standing import Standing
@@ -29,60 +28,58 @@ class Summary(NamedTuple):
 
 
 class GradedClass:
-    """Call `read_decisions` before anything else, and again when they may have changed."""
+    """Students are named by their keys."""
 
     def __init__(self, folder: GradedFolder, kit: Kit, run: LastRun) -> None:
         self.folder, self.kit, self.run = folder, kit, run
         by_name = sorted(run.students, key=lambda student: (student.name.casefold(), student.key))
         self.students = {student.key: student for student in by_name}
-        self.written = [name for name, task in kit.tasks.items() if task.rubric]
-        self.rows: list[Decision] = []  # of the overrides
+        self.regrades = folder.recall(REGRADES, dict[str, Published]) or {}
+        self._bases = folder.recall(OVERRIDE_BASES, Bases) or {}
+        self.overrides = read_overrides(folder.path, run.students, kit, self._bases)
         self.history: list[Decision] = []  # all that the desk has recorded, in force or not
         self.decisions: dict[str, list[Decision]] = {}  # those in force, by student
-        self.rules = arithmetic.Rules(kit, {})
-        self.regrades: Regrades = {}
+        self.rubrics: dict[str, Rubric] = {}  # by written question
         self._summaries: dict[str, Summary] = {}
         self._standings: dict[str, tuple[list[Decision], Standing]] = {}
+        self.read_marker_files()
 
-    def read_decisions(self, *, overrides: bool = True) -> None:
-        if overrides:
-            bases = self.folder.recall(OVERRIDE_BASES, Bases) or {}
-            self.rows = read_overrides(self.folder.path, self.run.students, self.kit, bases)
-            self.regrades = self.folder.recall(REGRADES, Regrades) or {}
-            self._standings.clear()
+    def read_marker_files(self) -> None:
         self.history = marker_files.read(self.folder.decisions)
         self._sort_decisions()
 
     def _sort_decisions(self) -> None:
-        keys = {old: s.key for s in self.run.students for old in s.former_keys}
-        keys |= {key: key for key in self.students}
+        key_now = {old: s.key for s in self.run.students for old in s.former_keys}
+        key_now |= {key: key for key in self.students}
         decisions: dict[str, list[Decision]] = defaultdict(list)
-        for decision in in_force([*self.rows, *self.history]):
+        for decision in in_force([*self.overrides, *self.history]):
             if decision.kind == "partner":
-                decision = replace(decision, text=keys.get(decision.text, decision.text))
-            decisions[keys.get(decision.student, decision.student)].append(decision)
+                decision = replace(decision, text=key_now.get(decision.text, decision.text))
+            decisions[key_now.get(decision.student, decision.student)].append(decision)
         self.decisions = dict(decisions)
-        rules = arithmetic.Rules(self.kit, rubrics(self.kit, self.decisions.get("", [])))
-        if rules.rubrics != self.rules.rubrics:
-            self.rules = rules
+        rubrics_now = rubrics(self.kit, self.decisions.get("", []))  # an item is about no student
+        if rubrics_now != self.rubrics:
+            self.rubrics = rubrics_now
             self._standings.clear()
 
     def note_bases(self) -> None:
         """Note, for each new score in the overrides, how its student stood when it was typed."""
-        known = self.folder.recall(OVERRIDE_BASES, Bases) or {}
-        bases = {row.id: known[row.id] for row in self.rows if row.id in known}
-        for number, row in enumerate(self.rows):
+        known = self._bases
+        bases = {row.id: known[row.id] for row in self.overrides if row.id in known}
+        for number, row in enumerate(self.overrides):
             is_noted = row.basis and row.basis.scale
             if row.kind != "score" or is_noted or not self._can_note(row):
                 continue
             # A total includes the marks that were there before it, unless it says what it is of.
             earlier = (d for d in self.decisions_for(row.student) if d.id in known or not d.is_row)
             covers = row.basis.covers if row.basis else self.marked_questions(earlier)
-            standing = self.standing(row.student)
-            basis = arithmetic.basis_now(standing, row.question, self.kit, covers)
-            self.rows[number], bases[row.id] = replace(row, basis=basis), basis
-        self.folder.remember(OVERRIDE_BASES, bases)
-        self._sort_decisions()
+            basis = arithmetic.basis_now(self.standing(row.student), row.question, self.kit, covers)
+            self.overrides[number] = replace(row, basis=basis)
+            bases[row.id] = basis
+        if bases != known:
+            self._bases = bases
+            self.folder.remember(OVERRIDE_BASES, bases)
+            self._sort_decisions()
 
     def _can_note(self, row: Decision) -> bool:
         """Not before there is a result, on today's points, to compare the score with."""
@@ -97,43 +94,15 @@ class GradedClass:
 
     def marked_questions(self, decisions: Iterable[Decision]) -> tuple[str, ...]:
         marked = {decision.question for decision in decisions if decision.kind == "score"}
-        return tuple(question for question in self.written if question in marked)
+        return tuple(question for question in self.rubrics if question in marked)
 
     def author(self, key: str) -> str:
         """The student whose work this one's grade is for: a partner, or themselves."""
-        return self._partners(key)[-1]
-
-    def _partners(self, key: str) -> list[str]:
-        """This student, the partner whose grade they share, that one's partner, and so on."""
-        chain = [key]
-        while True:
-            partnerships = (d for d in self.decisions.get(chain[-1], []) if d.kind == "partner")
-            named = {decision.text for decision in partnerships}
-            if len(named) != 1 or (partner := named.pop()) not in self.students:
-                return chain
-            if partner in chain:  # each names the other, so the first of them counts for both
-                return chain[: chain.index(min(chain[chain.index(partner) :])) + 1]
-            if not self.students[partner].has_work:
-                return chain
-            chain.append(partner)
+        return partners.chain(key, self.decisions, self.students)[-1]
 
     def decisions_for(self, key: str) -> list[Decision]:
-        """The student's own, and their partner's on all that their own leave open.
-
-        A bonus for one of them does not cancel the pair's penalty: adjustments of the grade add
-        up, but one that both were given counts once.
-        """
-        found = list(self.decisions.get(key, []))
-        for partner in self._partners(key)[1:]:
-            decided = {decision.subject for decision in found}
-            adjusted = {d.value for d in found if d.kind == "adjust" and not d.question}
-            for decision in self.decisions.get(partner, []):
-                if decision.kind == "adjust" and not decision.question:
-                    if decision.value not in adjusted:
-                        found.append(replace(decision, item=f"{partner} {decision.item}"))
-                elif decision.subject not in decided:
-                    found.append(decision)
-        return found
+        chain = partners.chain(key, self.decisions, self.students)
+        return partners.shared_decisions(chain, self.decisions)
 
     def has_grade(self, key: str) -> bool:
         """Someone who handed in nothing has no grade, not a zero, until a person gives one."""
@@ -159,30 +128,28 @@ class GradedClass:
 
     def _apply(self, key: str, raw: Result, decisions: list[Decision]) -> Standing:
         student, author = self.students[key], self.students[self.author(key)]
-        standing = arithmetic.apply(author.hand_in, raw, decisions, self.rules)
+        standing = arithmetic.apply(author.hand_in, raw, decisions, self.kit, self.rubrics)
         standing.key, standing.name, standing.ids = key, student.name, student.ids
         standing.result.submission = student.hand_in.student
-        if author is not student:
-            standing.result.notes.append(f"This is the work that {author.name} handed in for both.")
         if key in self.regrades:
             standing.moves = self.regrades[key].moves
         decided = rulings(decisions)
-        scored = {d.question for d in (*decided.of_kind("score"), *decided.of_kind("adjust"))}
-        found = [*self.summary(author.key).concerns, *map(Concern, author.hand_in.flags)]
-        if decided.one("score") or author is not student:
-            found = []  # a person has set the total, or the partner's row has these
-        unsettled = [concern.text for concern in found if not scored.intersection(concern.tasks)]
+        if author is not student:  # the concerns about this work are listed under its author
+            standing.result.notes.append(f"This is the work that {author.name} handed in for both.")
+        elif not decided.one("score"):  # a person who set the total has seen the work
+            scored = {d.question for d in (*decided.of_kind("score"), *decided.of_kind("adjust"))}
+            found = [c.text for c in self.summary(key).concerns if scored.isdisjoint(c.tasks)]
+            standing.concerns = [*found, *student.hand_in.flags, *standing.concerns]
         seen = {decision.text for decision in decided.of_kind("seen")}
-        standing.concerns = [text for text in (*unsettled, *standing.concerns) if text not in seen]
+        standing.concerns = [text for text in standing.concerns if text not in seen]
         return standing
 
     def record(self, key: str) -> Record:
         if not self.students[key].has_work:
             return Record("", [], _nothing_handed_in(self.kit))
-        record = self.run.faults.get(key) or self.folder.store.load(key)
-        record = record or Record(
-            "", [], Result.not_graded(key, self.kit.max_score, "this submission is not graded yet")
-        )
+        record = self.run.faults.get(key) or self.folder.load(key)
+        if not record:
+            record = Record("", [], Result.not_graded(key, 0, "this submission is not graded yet"))
         if record.result.fault:  # no task's score can be trusted, and no answer taken for blank
             answers = [replace(answer, unreadable=True) for answer in _blank_answers(self.kit)]
             result = replace(record.result, tasks=[], answers=answers, max_score=self.kit.max_score)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dateutil import parser as dates
 
-from bayeslab.classroom.download import HandIn
+from bayeslab.classroom.lms.work import HandIn
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.settings import Settings
 
@@ -31,7 +31,7 @@ def lateness(work: HandIn, settings: Settings, extension: datetime | None) -> La
         return Lateness()
     days = math.ceil(overdue / timedelta(days=1))
     percent = min(days * policy.percent_per_day, policy.max_percent) if policy else 0
-    return Lateness(f"{days} day{'s' * (days > 1)} late", percent / 100)
+    return Lateness("1 day late" if days == 1 else f"{days} days late", percent / 100)
 
 
 def require_comparable(works: list[HandIn], settings: Settings) -> None:

@@ -9,16 +9,16 @@ from bayeslab.classroom.graded_class import GradedClass
 def loose_ends(graded: GradedClass) -> dict[str, list[str]]:
     """Lists of students, by heading. No decision is passed over without appearing here."""
     lists = defaultdict(list, {heading: list(items) for heading, items in graded.run.lists.items()})
-    students, in_force = graded.students, set[str]()
+    students = graded.students
 
     def note(heading: str, name: str, decision: Decision) -> None:
         item = f"{name} ({decision.question})" if decision.question else name
-        lists[heading] += [item] if item not in lists[heading] else []
+        if item not in lists[heading]:
+            lists[heading].append(item)
 
     for key, decisions in graded.decisions.items():
         student = students.get(key)
         for decision in decisions:
-            in_force.add(decision.id)
             if not key or decision.kind == "seen":
                 continue
             if not student or student.source == "absent":
@@ -28,10 +28,11 @@ def loose_ends(graded: GradedClass) -> dict[str, list[str]]:
                 note("Override not applied: the task is off", student.name, decision)
             elif not graded.has_grade(key) and decision.kind != "due":
                 note("Override not applied: no work and no score", student.name, decision)
-    for row in graded.rows:
+    in_force = {decision.id for found in graded.decisions.values() for decision in found}
+    for row in graded.overrides:
         if row.id not in in_force:
             note("Override replaced at the desk", students[row.student].name, row)
-    for rubric in graded.rules.rubrics.values():
+    for rubric in graded.rubrics.values():
         for decision in rubric.outdated:
             note("Rubric item: the kit's new value replaces the desk's", decision.by, decision)
     for standing in graded.standings():

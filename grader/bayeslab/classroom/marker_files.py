@@ -3,6 +3,7 @@
 Lines are only ever added, so the files merge by git or on a shared drive.
 """
 
+import codecs
 import os
 import secrets
 from collections.abc import Sequence
@@ -28,7 +29,8 @@ def read(folder: Path) -> list[Decision]:
     for path in paths(folder):
         for number, line in enumerate(_whole_lines(path.read_bytes()).splitlines(), 1):
             try:
-                decisions += [_decode(line.decode("utf-8-sig"))] if line.strip() else []
+                if line.strip():
+                    decisions.append(_decode(line.decode("utf-8-sig")))
             except (msgspec.DecodeError, UnicodeError) as error:
                 raise UsageError(
                     f"{path}, line {number} is no decision ({error}). After a merge, keep the "
@@ -65,7 +67,7 @@ def _whole_lines(data: bytes) -> bytes:
     """Without a last line that a power cut left unfinished: no page ever said that it was saved."""
     last = data[data.rfind(b"\n") + 1 :]
     try:
-        msgspec.json.decode(last)
+        msgspec.json.decode(last.removeprefix(codecs.BOM_UTF8))
     except msgspec.DecodeError:
         return data.removesuffix(last)
     return data

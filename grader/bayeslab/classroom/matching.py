@@ -4,20 +4,18 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bayeslab.classroom.download import key_for
-from bayeslab.classroom.gradebook import Gradebook, Person
+from bayeslab.classroom.gradebook import Gradebook
 from bayeslab.classroom.lms import system_of
-from bayeslab.classroom.lms.roster import Candidates, Roster
-from bayeslab.classroom.lms.work import HandIn
+from bayeslab.classroom.lms.roster import Candidates, Person, Roster
+from bayeslab.classroom.lms.work import HandIn, key_for
 
 
 @dataclass
 class Matches:
-    """The tables go by each work's key."""
+    """The tables go by each work's key. A work that is in neither is not in the gradebook."""
 
     people: dict[str, list[Person]] = field(default_factory=dict)  # a team has several
-    unmatched: dict[str, str] = field(default_factory=dict)  # why there are none
-    could_be: dict[str, list[Person]] = field(default_factory=dict)  # if the reason is doubt
+    could_be: dict[str, list[Person]] = field(default_factory=dict)  # where there is doubt
     without_work: list[Person] = field(default_factory=list)
 
 
@@ -29,12 +27,9 @@ def match(book: Gradebook, works: Sequence[HandIn]) -> Matches:
     claims = Counter(person.row.line for people in certain.values() for person in people)
     matches = Matches()
     for key, (people, _) in found.items():
-        if not people:
-            matches.unmatched[key] = "In the download but not in the gradebook"
-        elif key in certain and all(claims[person.row.line] == 1 for person in people):
+        if key in certain and all(claims[person.row.line] == 1 for person in people):
             matches.people[key] = people
-        else:
-            matches.unmatched[key] = "Not entered: a namesake or another id fits too"
+        elif people:
             matches.could_be[key] = people
     mentioned = {person.row.line for people, _ in found.values() for person in people}
     matches.without_work = [person for person in book.people if person.row.line not in mentioned]

@@ -1,41 +1,46 @@
-"""Taking over a folder from a version that kept no ledger of its files and no note of its run."""
+"""Taking over a folder from before version 2.0, which has no ledger and no note of its run."""
 
 import shutil
-from itertools import count
+from itertools import chain, count
 
-import msgspec
-
-from bayeslab.classroom.download import HandIn
 from bayeslab.classroom.folder import (
     GRADEBOOK_ENTRIES,
     REGRADES,
-    WRITTEN,
     GradedFolder,
     Homework,
     LastRun,
+    read_json,
 )
-from bayeslab.classroom.gradebook import Column, Gradebook
-from bayeslab.classroom.publishing import ADVICE, report_names
+from bayeslab.classroom.gradebook import Gradebook
+from bayeslab.classroom.lms.base import Column
+from bayeslab.classroom.lms.work import HandIn
+from bayeslab.classroom.publishing import GRADEBOOKS, report_names
 from bayeslab.classroom.regrades import Published
-from bayeslab.classroom.roster import Student
+from bayeslab.classroom.report_files import ADVICE
+from bayeslab.classroom.students import Student
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.feedback.advice import headline
 from bayeslab.engine.result import Result
 from bayeslab.tables import Table, number, read_table
 
-BACKUP = "earlier-reports"
+_BACKUP = "earlier-reports"
+
+
+def backups(folder: GradedFolder) -> list[str]:
+    return [f"{path.name}/" for path in sorted(folder.path.glob(f"{_BACKUP}*"))]
 
 
 def last_run(folder: GradedFolder) -> LastRun | None:
     """As much of it as the stored results tell. It has no download and no gradebook."""
     students, result = [], None
-    for key in folder.store.stored_keys():
-        if record := folder.store.load(key):
+    for key in folder.graded_keys():
+        if record := folder.load(key):
             name = record.result.submission
             hand_in = HandIn(name, record.ids, student=name, key=key)
             present = not (folder.path / "absent" / f"{key}.json").exists() or _result(folder, key)
             students.append(Student.of(hand_in, "download" if present else "absent"))
-            result = record.result if present or not result else result
+            if present or not result:  # an absent student's may be of an earlier homework
+                result = record.result
     if not result:
         return None
     parts = list(dict.fromkeys(task.part for task in result.tasks))
@@ -43,41 +48,39 @@ def last_run(folder: GradedFolder) -> LastRun | None:
     return LastRun(homework=Homework(parts, tasks), students=students)
 
 
-def adopt(folder: GradedFolder, filling: tuple[Gradebook, Column] | None) -> None:
+def adopt(folder: GradedFolder, book: Gradebook | None, column: Column | None) -> None:
     """Start the ledger, once the reports are copied to a folder of their own.
 
     Without a ledger there is no telling whether a page was edited, so all of them are kept.
     An edited grade can be told, and stops the run as it would in any other folder.
     """
-    keys = folder.store.stored_keys()
+    keys = folder.graded_keys()
     grades = _table(folder, "grades.csv", "file")
-    keys += [row.cell(0).removeprefix("'") for row in grades.rows] if grades else []
-    if grades and _has_edited_grades(folder, grades):
-        raise UsageError(f"{grades.path} would be overwritten: {ADVICE}")
-    if filling and _has_edited_gradebook(folder, *filling):
+    if grades:
+        if _has_edited_grades(folder, grades):
+            raise UsageError(f"{grades.path} would be overwritten: {ADVICE}")
+        keys += [row.cell(0).removeprefix("'") for row in grades.rows]
+    if book and column and _has_edited_gradebook(folder, book, column):
         raise UsageError(f"{folder.path / 'gradebook.csv'} would be overwritten: {ADVICE}")
     results = {key: result for key in keys if (result := _result(folder, key))}
     if not folder.recall(REGRADES, dict[str, Published]):
         graded = {key: result for key, result in results.items() if result.score is not None}
         folder.remember(REGRADES, {key: Published(headline(r)) for key, r in graded.items()})
     questions = {answer.id for result in results.values() for answer in result.answers}
-    names = {name for name in report_names(keys, questions, True) if (folder.path / name).is_file()}
+    reports = [*report_names(keys, questions), *GRADEBOOKS]
+    names = {name for name in reports if (folder.path / name).is_file()}
     for pattern in ("absent/*", "instructor-only/pairs/*"):
         names.update(p.relative_to(folder.path).as_posix() for p in folder.path.glob(pattern))
-    choices = (folder.path / f"{BACKUP}{f'-{n}' * (n > 1)}" for n in count(1))
-    backup = next(path for path in choices if not path.exists())
+    choices = chain([_BACKUP], (f"{_BACKUP}-{number}" for number in count(2)))
+    backup = folder.path / next(name for name in choices if not (folder.path / name).exists())
     for name in names:
         (backup / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy2(folder.path / name, backup / name)
-    folder.remember(WRITTEN, None)
     folder.own_files.adopt(sorted(names))
 
 
 def _result(folder: GradedFolder, key: str) -> Result | None:
-    try:
-        return msgspec.json.decode((folder.path / f"results/{key}.json").read_bytes(), type=Result)
-    except (FileNotFoundError, msgspec.DecodeError):
-        return None
+    return read_json(folder.path / f"results/{key}.json", Result)
 
 
 def _table(folder: GradedFolder, name: str, heading: str) -> Table | None:

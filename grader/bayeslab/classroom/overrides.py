@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from bayeslab.classroom.arithmetic import scale
 from bayeslab.classroom.decisions import Basis, Decision
 from bayeslab.classroom.lateness import read_deadline
-from bayeslab.classroom.roster import Directory, Student, folded
+from bayeslab.classroom.partners import share_grade
+from bayeslab.classroom.students import Directory, Student, folded
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.text import printable
@@ -30,7 +31,8 @@ _HEADINGS = {
 }
 _OUT_OF = re.compile(r"(/| out of | of )")  # a spreadsheet takes 8/15 for a date
 
-# By the id of each row's score, how things stood when it was first read. A text is a scale alone.
+# By the id of each row's score, how things stood when it was first read. Folders from before
+# version 2.0 have only its scale, as a text.
 Bases = dict[str, Basis | str]
 
 
@@ -43,11 +45,10 @@ def read_overrides(folder: Path, students: list[Student], kit: Kit, bases: Bases
     """A row that cannot be applied stops the run, since it is somebody's grade."""
     decisions: dict[str, Decision] = {}
     scores: dict[tuple[str, str], Decision] = {}
-    directory = Directory(students)
     for path in override_files(folder):
         if not (table := _read_table(path)):
             continue
-        reader = _RowReader(directory, kit, bases, table.decimal_mark)
+        reader = _RowReader(Directory(students), kit, bases, table.decimal_mark)
         for where, cells in _rows(table):
             for decision in reader.decisions(cells, where):
                 decision = replace(decision, by=path.name)
@@ -65,7 +66,7 @@ def read_overrides(folder: Path, students: list[Student], kit: Kit, bases: Bases
 def _read_table(path: Path) -> Table | None:
     if path.suffix.lower() in (".ods", ".numbers"):
         raise UsageError(f"{path} cannot be read: save it as .csv or .xlsx, and move this one away")
-    if not path.read_bytes().strip():
+    if path.read_bytes().strip() in (b"", HEADER.strip().encode()):
         return None
     if not (table := read_table(path, _is_header)):
         raise UsageError(f"{path} needs the headings {HEADER.strip()}")
@@ -93,12 +94,13 @@ def _is_header(row: Row, below: list[Row]) -> bool:
 def _refuse_misspelt_headings(table: Table, columns: dict[str, int | None]) -> None:
     """A column of the instructor's own is ignored, unless it may be one of ours, misspelt."""
     missing = [name for name, column in columns.items() if column is None]
+    lacks_a_usual_one = set(missing) & set(HEADER.strip().split(","))
     for place, heading in enumerate(table.header.cells):
-        if heading and place not in columns.values():
-            lacks_a_usual_one = set(missing) & set(HEADER.strip().split(","))
-            if lacks_a_usual_one or difflib.get_close_matches(simplified(heading), missing):
-                known = ",".join(_HEADINGS)
-                raise UsageError(f"{table.path}: `{heading}` is not one of the headings {known}")
+        if not heading or place in columns.values():
+            continue
+        if lacks_a_usual_one or difflib.get_close_matches(simplified(heading), missing):
+            known = ",".join(_HEADINGS)
+            raise UsageError(f"{table.path}: `{heading}` is not one of the headings {known}")
 
 
 @dataclass
@@ -157,7 +159,9 @@ class _RowReader:
         basis = Basis(earlier) if isinstance(earlier, str) else earlier
         if basis and basis.scale != (now := scale(kit, question, basis.covers)):
             most = now.split()[0]
-            anew = f"{points:g} {'out of' if out_of == f' of {most}' else 'of'} {most}"
+            # It must be spelt in another way than before, to count as a new row.
+            word = "out of" if out_of == f" of {most}" else "of"
+            anew = f"{points:g} {word} {most}"
             raise UsageError(
                 f"{where}: {points:g} was given out of {basis.scale}, and it is now {now}. Write "
                 f"the score anew, as in `{anew}`, or use another --out if this is another homework"
@@ -174,9 +178,10 @@ def read_score(
     earned, *out_of = _OUT_OF.split(text, 1)
     written = tuple(name for name, task in kit.tasks.items() if task.rubric)
     whole = sum(task.points for task in kit.tasks.values())
-    scales: dict[float | None, tuple[str, ...]] = (
-        {kit.tasks[question].points: ()} if question else {whole: written, kit.max_score: ()}
-    )
+    # Each maximum that a score can be out of, with the written questions that it takes in.
+    scales: dict[float | None, tuple[str, ...]] = {whole: written, kit.max_score: ()}
+    if question:
+        scales = {kit.tasks[question].points: ()}
     covers = scales.get(number(out_of[1], where)) if out_of else None
     if out_of and covers is None:
         choices = " or ".join(map(str, scales))
@@ -184,7 +189,7 @@ def read_score(
     points = number(earned, where, decimal_mark)
     most = kit.tasks[question].points if question else whole * 5 // 4  # room for extra credit
     if points is None or text[0] == "+" or not 0 <= points <= most:
-        hint = ". To add or take off points, use `adjust`" * text.startswith(("+", "-"))
+        hint = ". To add or take off points, use `adjust`" if text[0] in "+-" else ""
         raise UsageError(f"{where}: the score `{text}` is not a number from 0 to {most}{hint}")
     return points, covers
 
@@ -201,12 +206,3 @@ def read_adjustment(
     if points is None or abs(points) > most:
         raise UsageError(f"{where}: `{text}` is not an adjustment such as -20%, -9 or +5")
     return Decision(kind="adjust", question=question, points=points, percent=percent)
-
-
-def share_grade(student: Student, partner: Student, where: str) -> Decision:
-    """The student gets the partner's grade, unless only the student handed something in."""
-    if student.key == partner.key or not (student.has_work or partner.has_work):
-        raise UsageError(f"{where}: partners are two students, of whom one has handed in work")
-    if not partner.has_work:
-        student, partner = partner, student
-    return Decision(kind="partner", student=student.key, text=partner.key)

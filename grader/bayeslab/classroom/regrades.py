@@ -16,9 +16,6 @@ class Published(Struct):
     moves: list[Move] = []
 
 
-Regrades = dict[str, Published]  # by key
-
-
 def published_now(standing: Standing, before: Published | None) -> Published | None:
     result = standing.result
     if result.score is None:

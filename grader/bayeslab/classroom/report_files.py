@@ -1,98 +1,157 @@
-"""The pages, results and tables of a graded class, each as a name and its bytes."""
+"""The pages, results and tables of a graded class.
 
-import hashlib
+A student's files are made again only if something that they show has changed, so that one new
+mark in a class of thousands costs one student's pages.
+"""
+
 import io
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
+from bayeslab.classroom.folder import WRITTEN
 from bayeslab.classroom.graded_class import GradedClass
-from bayeslab.classroom.lms import feedback_file
-from bayeslab.engine.result import Result
+from bayeslab.classroom.lms import system_of
+from bayeslab.engine.checking.fingerprints import digest
 from bayeslab.reports import pages
-from bayeslab.reports.markup import Markup
+from bayeslab.reports.markup import answer_html
 from bayeslab.reports.overview import Overview
 from bayeslab.reports.pairs import Pair
 from bayeslab.reports.questions import Question
 from bayeslab.reports.standing import Standing
 
-File = tuple[str, bytes]
+ADVICE = (
+    "it is not as bayeslab wrote it. Enter changes to grades in overrides.csv or with `bayeslab "
+    "review`, then move the file away and try again; or use another --out"
+)
+_BATCH = 1000  # files at a time: each batch is held in memory, and rewrites the ledger
+
+
+class Written(Struct):
+    """What is noted of one student's files."""
+
+    hash: str  # of all that they show, and of their bytes
+    member: str  # the name of the student's file in feedback.zip, if their LMS takes one
+    answers: dict[str, str]  # typeset, for each question's page
 
 
 def student_files(key: str) -> tuple[str, str, str]:
     return f"results/{key}.json", f"feedback/{key}.html", f"instructor-only/{key}.html"
 
 
-def result_file(standing: Standing) -> File:
+def result_file(standing: Standing) -> tuple[str, bytes]:
     return student_files(standing.key)[0], msgspec.json.encode(standing.result.for_student())
 
 
-def markup_of(graded: GradedClass, key: str, result: Result) -> Markup:
-    """Colouring and typesetting take most of a page's time, so they are done once for a result."""
-    author = graded.author(key)
-    inputs, name = graded.summary(author).inputs, f"markup/{author}"
-    noted = graded.folder.recall(name, tuple[str, Markup])
-    if noted and noted[0] == inputs:
-        return noted[1]
-    markup = Markup.of(result)
-    graded.folder.remember(name, (inputs, markup))
-    return markup
-
-
-def report_files(graded: GradedClass, overview: Overview) -> Iterator[File]:
-    """One student's full result is in memory at a time, however large the class."""
-    kit, keys = graded.kit, [row.key for row in overview.rows]
-    names = {row.key: row.name for row in overview.rows}
-    site = pages.Site(names, "../")
-    pairs: dict[str, list[Pair]] = defaultdict(list)
-    for pair in overview.pairs:
-        for side in (pair.one, pair.other):
-            pairs[side.key].append(pair)
-    answers = defaultdict(list)
-    packed = io.BytesIO()
+def write_reports(graded: GradedClass, overview: Overview) -> set[str]:
+    """Returns the names of all reports, also of those that were up to date."""
+    folder, packed = graded.folder, io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for index, key in enumerate(keys):
-            standing = graded.standing_in_full(key)
-            markup = markup_of(graded, key, standing.result)
-            _, feedback_name, staff_name = student_files(key)
-            page = pages.class_feedback(standing, markup, kit)
-            yield result_file(standing)
-            yield feedback_name, page.encode()
-            values = pages.report(standing, standing.result, markup)
-            values["previous"], values["next"] = pages.neighbours(keys, index)
-            values |= {"kit": kit, "site": site, "pairs": pairs[key]}
-            yield staff_name, pages.render("student.html", **values)
-            hand_in = graded.students[key].hand_in
-            if member := feedback_file(hand_in, page, pages.feedback_text(standing)):
-                archive.writestr(zipfile.ZipInfo(member[0]), member[1], zipfile.ZIP_DEFLATED, 1)
-            for answer in standing.result.answers:
-                answers[answer.id].append((key, answer, markup.answers.get(answer.id, "")))
+        written = _StudentReports(graded, overview).write(archive)
+    files = dict(_class_files(graded, overview, written))
     if archive.filelist:
-        yield "feedback.zip", packed.getvalue()
-    for name, rubric in graded.rules.rubrics.items():
-        values = {"question": Question.of(kit, name), "rubric": rubric, "answers": answers[name]}
-        yield f"questions/{name}.html", pages.render("question.html", kit=kit, site=site, **values)
+        files["feedback.zip"] = packed.getvalue()
+    folder.own_files.write(files, ADVICE)
+    folder.remember(WRITTEN, written)
+    return {*files, *(name for key in written for name in student_files(key))}
+
+
+class _StudentReports:
+    """One student's full result is in memory at a time, however large the class."""
+
+    def __init__(self, graded: GradedClass, overview: Overview) -> None:
+        self.graded, self.folder, self.kit = graded, graded.folder, graded.kit
+        self.names = overview.names
+        self.pairs: dict[str, list[Pair]] = defaultdict(list)
+        for pair in overview.pairs:
+            self.pairs[pair.one.key].append(pair)
+            self.pairs[pair.other.key].append(pair)
+        self.before = self.folder.recall(WRITTEN, dict[str, Written]) or {}
+        self.batch: dict[str, bytes] = {}
+
+    def write(self, archive: zipfile.ZipFile) -> dict[str, Written]:
+        """Each student's attachment goes into `archive`, which becomes feedback.zip."""
+        settings = msgspec.json.encode(self.kit.settings)
+        common = digest(self.kit.fingerprint, settings, *pages.template_sources())
+        keys, written = list(self.names), {}
+        with self._old_archive() as old_archive:
+            for index, key in enumerate(keys):
+                steps = pages.neighbours(keys, index)
+                sources = digest(common, steps, self._shown(key))
+                kept = self._kept(key, sources, old_archive)
+                written[key], attachment = kept or self._made(key, sources, steps)
+                if member := written[key].member:
+                    archive.writestr(zipfile.ZipInfo(member), attachment, zipfile.ZIP_DEFLATED, 1)
+                if len(self.batch) >= _BATCH or key == keys[-1]:
+                    self.folder.own_files.write(self.batch, ADVICE)
+                    self.batch = {}
+        return written
+
+    def _old_archive(self) -> zipfile.ZipFile:
+        path = self.folder.path / "feedback.zip"
+        if self.before and path.is_file():
+            return zipfile.ZipFile(path)
+        return zipfile.ZipFile(io.BytesIO(), "w")  # an empty one
+
+    def _shown(self, key: str) -> bytes:
+        """All that this student's files tell of them. The raw result is known by its inputs."""
+        graded, name = self.graded, self.names.get
+        inputs = graded.summary(graded.author(key)).inputs
+        pairs = [(pair.id, name(pair.one.key), name(pair.other.key)) for pair in self.pairs[key]]
+        return msgspec.json.encode([inputs, graded.standing(key), graded.students[key], pairs])
+
+    def _kept(
+        self, key: str, sources: str, old_archive: zipfile.ZipFile
+    ) -> tuple[Written, bytes] | None:
+        """The student's note and attachment, if their files are all there and up to date."""
+        try:
+            written = self.before[key]
+            attachment = old_archive.read(written.member) if written.member else b""
+            contents = [(self.folder.path / name).read_bytes() for name in student_files(key)]
+        except (KeyError, FileNotFoundError):
+            return None
+        is_current = written.hash == digest(sources, attachment, *contents)
+        return (written, attachment) if is_current else None
+
+    def _made(self, key: str, sources: str, steps: pages.Neighbours) -> tuple[Written, bytes]:
+        """The student's new note and attachment. Their files join the batch."""
+        standing, hand_in = self.graded.standing_in_full(key), self.graded.students[key].hand_in
+        feedback = pages.class_feedback(standing, self.kit)
+        site = pages.Site(self.names, "../")
+        values = {"kit": self.kit, "site": site, "steps": steps, "pairs": self.pairs[key]}
+        staff_page = pages.render("student.html", standing=standing, **values)
+        contents = result_file(standing)[1], feedback.encode(), staff_page
+        self.batch.update(zip(student_files(key), contents, strict=True))
+        member, attachment = "", b""
+        if hand_in.route:
+            text = pages.feedback_text(standing)
+            member, attachment = system_of(hand_in).feedback_file(hand_in, feedback, text)
+        answers = {answer.id: answer_html(answer.text) for answer in standing.result.answers}
+        return Written(digest(sources, attachment, *contents), member, answers), attachment
+
+
+def _class_files(
+    graded: GradedClass, overview: Overview, written: dict[str, Written]
+) -> Iterator[tuple[str, bytes]]:
+    def page(template: str, path: str, **values: object) -> tuple[str, bytes]:
+        site = pages.Site(overview.names, "../" * path.count("/"))
+        return path, pages.render(template, kit=graded.kit, site=site, **values)
+
+    yield "grades.csv", overview.as_csv()
+    yield page("index.html", "index.html", overview=overview)
+    for name, rubric in graded.rubrics.items():
+        answers = [
+            (row.key, answer, written[row.key].answers[name])
+            for row in overview.rows
+            for answer in row.result.answers
+            if answer.id == name
+        ]
+        values = {"question": Question.of(graded.kit, name), "rubric": rubric, "answers": answers}
+        yield page("question.html", f"questions/{name}.html", **values)
     ids = [pair.id for pair in overview.pairs]
     for index, pair in enumerate(overview.pairs):
-        values = {"kit": kit, "site": pages.Site(names, "../../"), "pair": pair}
-        values["previous"], values["next"] = pages.neighbours(ids, index)
-        yield f"instructor-only/pairs/{pair.id}.html", pages.render("pair.html", **values)
-    yield "grades.csv", overview.as_csv()
-    index_page = pages.render("index.html", kit=kit, site=pages.Site(names), overview=overview)
-    yield "index.html", index_page
-
-
-def digest(graded: GradedClass, overview: Overview) -> str:
-    """A hash of all that `report_files` reads, which takes far less time than they do."""
-    kit, keys = graded.kit, [row.key for row in overview.rows]
-    templates = sorted(Path(pages.__file__).with_name("templates").iterdir())
-    sources = (
-        [overview.rows, overview.pairs, overview.lists, overview.gradebook],
-        [(graded.students[key], graded.summary(graded.author(key)).inputs) for key in keys],
-        [kit.fingerprint, kit.settings, graded.rules.rubrics],
-        [path.read_bytes() for path in templates],
-    )
-    return hashlib.sha256(msgspec.json.encode(sources)).hexdigest()
+        path = f"instructor-only/pairs/{pair.id}.html"
+        yield page("pair.html", path, pair=pair, steps=pages.neighbours(ids, index))

@@ -1,11 +1,10 @@
 """A written question's rubric: the kit's items, with what markers have changed at the desk."""
 
-import hashlib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from bayeslab.classroom.decisions import Decision, rulings
+from bayeslab.classroom.decisions import Decision, lasting_hash, rulings
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.settings import RubricItem
 
@@ -36,7 +35,7 @@ def read_rubric(written: str | dict[str, RubricItem]) -> Rubric:
     for entry in entries:
         if match := _PROSE_ITEM.fullmatch(entry):
             # Named by its words, so that ticks survive a new value or a new line above it.
-            name = hashlib.sha256(match[2].encode()).hexdigest()[:8]
+            name = lasting_hash(match[2], 8)
             while name in rubric.items:
                 name += "+"
             rubric.items[name] = RubricItem(points=float(match[1].replace(",", ".")), text=match[2])
@@ -53,7 +52,10 @@ def rubrics(kit: Kit, decisions: Iterable[Decision]) -> dict[str, Rubric]:
         if rubric := found.get(decision.question):
             in_kit = rubric.items.get(decision.item)
             was = decision.basis.was if decision.basis else None
-            (rubric.outdated if in_kit and in_kit.points != was else current).append(decision)
+            if in_kit and in_kit.points != was:
+                rubric.outdated.append(decision)
+            else:
+                current.append(decision)
     agreed, conflicts = rulings(current)
     for decision, *_ in (*agreed.values(), *conflicts.values()):
         item = RubricItem(points=decision.points or 0, text=decision.text)

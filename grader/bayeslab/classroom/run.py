@@ -1,25 +1,26 @@
-"""Grading a class: what has changed is graded, and then every report is written."""
+"""Grading a class: what has changed is graded, and then the reports are brought up to date."""
 
+import sys
 import zipfile
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from tqdm import tqdm
-
-from bayeslab.classroom import older_folders, overrides, publishing, roster
-from bayeslab.classroom.download import HandIn, Work, read_added, read_download
-from bayeslab.classroom.folder import LAST_RUN, GradedFolder, Homework, LastRun
+from bayeslab.classroom import older_folders, overrides, publishing
+from bayeslab.classroom.download import read_added, read_download
+from bayeslab.classroom.folder import LAST_RUN, GradedFolder, Homework, LastRun, Record
 from bayeslab.classroom.gradebook import Gradebook, read_gradebook
 from bayeslab.classroom.graded_class import GradedClass
 from bayeslab.classroom.lateness import require_comparable
-from bayeslab.classroom.report_files import result_file
+from bayeslab.classroom.lms.work import HandIn, Work
+from bayeslab.classroom.report_files import ADVICE, result_file
 from bayeslab.classroom.similarity.evidence import compare_class, earlier_term
-from bayeslab.classroom.store import Record, inputs_of
+from bayeslab.classroom.students import add_work, enrol, link_earlier
+from bayeslab.engine.checking.fingerprints import digest
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import Submission
@@ -28,8 +29,7 @@ from bayeslab.engine.storage import write_atomically, write_if_changed
 from bayeslab.own_files import LEDGER
 from bayeslab.reports.overview import Overview
 
-_UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
-_EXPORT = "gradebook-export"
+_EXPORT = "gradebook-export"  # the name of its copy among the notes, before the suffix
 _STEPS = 50  # results/ is brought up to date so many times while a class is graded
 
 
@@ -39,9 +39,6 @@ class Grader(Protocol):
     jobs: int
 
     def grade(self, submission: Submission) -> Result: ...
-
-
-StartGrader = Callable[[int], AbstractContextManager[Grader]]  # given the number of submissions
 
 
 @dataclass
@@ -61,48 +58,45 @@ class Outcome(NamedTuple):
     faults: int
 
 
-def grade_class(kit: Kit, request: Request, start: StartGrader) -> Outcome:
-    """`start` is not called if nothing has changed."""
+def grade_class(kit: Kit, request: Request, start: Callable[[int], Grader]) -> Outcome:
+    """`start` is given the number of submissions to grade, and is not called if there are none."""
     terms = [earlier_term(path) for path in request.compare_with]
     graded, works = _prepare(kit, request)
-    folder, run = graded.folder, graded.run
     graded.note_bases()  # against the results that the instructor has seen
-    changed = [work for work in works.values() if _needs_grading(graded, work)]
+    changed = [work for work in works if _needs_grading(graded, work)]
     if changed:
-        _grade(graded, changed, start)
-    graded.forget(run.faults)
+        _grade(graded, changed, start(len(changed)))
+    graded.forget(graded.run.faults)
     graded.note_bases()  # of the students who had no result before
-    teams = {tuple(work.entries) or key: key for key, work in reversed(works.items())}
-    compare_class(graded, sorted(teams.values()), terms)  # a team's members hand in the same files
+    compare_class(graded, _one_of_each_team(works), terms)
     overview = publishing.publish(graded)
-    run.finished = True
-    folder.remember(LAST_RUN, run)
-    return Outcome(overview, len(changed), len(run.faults))
+    graded.run.finished = True
+    graded.folder.remember(LAST_RUN, graded.run)
+    return Outcome(overview, len(changed), len(graded.run.faults))
 
 
-def _prepare(kit: Kit, request: Request) -> tuple[GradedClass, dict[str, Work]]:
+def _prepare(kit: Kit, request: Request) -> tuple[GradedClass, list[Work]]:
     """All that the instructor gave is read and checked before any grade or report changes."""
     folder = GradedFolder(request.out)
     last = folder.recall(LAST_RUN, LastRun) or older_folders.last_run(folder)
-    if last and folder.store.stored_keys() and not request.change_homework:
+    if last and folder.graded_keys() and not request.change_homework:
         _require_same_homework(last.homework, Homework.of(kit), folder)
     book = read_gradebook(request.gradebook) if request.gradebook else None
     run, works = _enrol(kit, request, folder, book or _earlier_export(folder))
-    filling = None
+    column = None
     if book:
-        filling = book, book.choose(request.column, run.download_title)
-        book.points(filling[1])
+        column = book.choose(request.column, run.download_title)
+        book.points(column)  # stops here if the column does not say what it is out of
         run.gradebook = _EXPORT + book.table.path.suffix.lower()
     graded = GradedClass(folder, kit, run)
-    graded.read_decisions()
     if last and not (folder.path / LEDGER).exists():
-        older_folders.adopt(folder, filling)
-        graded.read_decisions()
-    kept = [f"{path.name}/" for path in sorted(folder.path.glob(f"{older_folders.BACKUP}*"))]
-    run.lists["An earlier version's reports, with any edits of yours, are kept in"] = kept
+        older_folders.adopt(folder, book, column)
+        graded = GradedClass(folder, kit, run)
+    backups = older_folders.backups(folder)
+    run.lists["An earlier version's reports, with any edits of yours, are kept in"] = backups
     publishing.require_unedited(graded)
 
-    folder.own_files.adopt([])
+    folder.own_files.adopt([])  # starts the ledger, so that the folder is not taken for an old one
     for pattern in (".*.partial", "*/.*.partial"):  # left by a run that was killed
         for partial in folder.path.glob(pattern):
             partial.unlink(missing_ok=True)
@@ -116,12 +110,13 @@ def _prepare(kit: Kit, request: Request) -> tuple[GradedClass, dict[str, Work]]:
 
 def _require_same_homework(before: Homework, now: Homework, folder: GradedFolder) -> None:
     """A kit may move, gain or lose a task, or change its checks, and be the same homework."""
+    gone = set(before.tasks) - set(now.tasks)
     if before.parts and set(before.parts) != set(now.parts):
         holds = f"the parts {','.join(before.parts)}, not {','.join(now.parts)}"
     elif before.title and before.title != now.title:
         holds = f"“{before.title}”, not “{now.title}”"
-    elif 2 * len(set(before.tasks) & set(now.tasks)) <= len(before.tasks):
-        holds = f"a homework with other tasks, such as {min(set(before.tasks) - set(now.tasks))}"
+    elif gone and len(gone) >= len(before.tasks) / 2:
+        holds = f"a homework with other tasks, such as {min(gone)}"
     elif before.kit and before.kit != now.kit and before.seed != now.seed:
         holds = f"the kit in {before.kit}"  # as when --kit is forgotten, and with it a late policy
     else:
@@ -140,84 +135,95 @@ def _earlier_export(folder: GradedFolder) -> Gradebook | None:
 
 def _enrol(
     kit: Kit, request: Request, folder: GradedFolder, book: Gradebook | None
-) -> tuple[LastRun, dict[str, Work]]:
+) -> tuple[LastRun, list[Work]]:
     known_ids = {person.own_id for person in book.people} if book else set()
     download = read_download(request.export, folder.path, known_ids)
     added = read_added(folder.added)
-    students = roster.enrol(download.works, book)
+    students = enrol(download.works, book)
     works = {work.key: work for work in download.works}
-    new = roster.add_work(students, works, added.works, book)
+    strangers = add_work(students, works, added.works, book) if added.works else []
     require_comparable([student.hand_in for student in students], kit.settings)
-    earlier = {
-        key: folder.store.load(key) for key in folder.store.stored_keys() if key not in works
-    }
-    gone = [
-        HandIn(record.result.submission, record.ids, student=record.result.submission, key=key)
-        for key, record in earlier.items()
-        if record
-    ]
-    roster.link_earlier(students, gone)
-    names = {hand_in.key: hand_in.name for hand_in in gone}
-    renamed = [
-        f"{names[key]} -> {student.hand_in.student}"
-        for student in students
-        for key in student.former_keys
-        if key in names and student.has_work
-    ]
+    gone = []
+    for key in folder.graded_keys():
+        if key not in works and (record := folder.load(key)):
+            name = record.result.submission
+            gone.append(HandIn(name, record.ids, student=name, key=key))
+    renamed = link_earlier(students, gone)
+    stray = [*download.unassigned, *(f"added/{name}" for name in added.unassigned)]
     absent = [student.name for student in students if student.source == "absent"]
     lists = {
         "The same student under a new name": renamed,
-        "Files that belong to no student": download.unassigned
-        + [f"added/{name}" for name in added.unassigned],
+        "Files that belong to no student": stray,
         "Graded from added/": [student.name for student in students if student.source == "added"],
-        "Taken for new students; if they are not, rename them in added/": new,
+        "Taken for new students; if they are not, rename them in added/": strangers,
         "Graded before, not in this download (kept in absent/)": absent,
     }
-    run = LastRun(homework=Homework.of(kit), students=students, lists=lists)
-    run.column, run.overwrite = request.column, request.overwrite
-    run.download_title = download.title
-    return run, works
+    run = LastRun(
+        homework=Homework.of(kit),
+        students=students,
+        lists=lists,
+        column=request.column,
+        download_title=download.title,
+        overwrite=request.overwrite,
+    )
+    return run, list(works.values())
 
 
 def _read(graded: GradedClass, work: Work) -> Submission | None:
+    """None if the download is damaged there. That is the grader's fault, and not the student's."""
     try:
         return work.read()
-    except _UNREADABLE as error:  # the download is damaged, not the student's file
-        result = Result.not_graded(
-            work.student, graded.kit.max_score, f"cannot read the download: {error}"
-        )
+    except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        fault = f"cannot read the download: {error}"
+        result = Result.not_graded(work.student, graded.kit.max_score, fault)
         graded.run.faults[work.key] = Record("", work.ids, result)
         return None
 
 
+def _inputs(kit: Kit, submission: Submission) -> str:
+    return digest(kit.fingerprint, submission.problems, *chain(*sorted(submission.files.items())))
+
+
 def _needs_grading(graded: GradedClass, work: Work) -> bool:
-    submission = _read(graded, work)
-    return bool(submission and graded.folder.store.needs_grading(work.key, graded.kit, submission))
+    if not (submission := _read(graded, work)):
+        return False
+    return graded.summary(work.key).inputs != _inputs(graded.kit, submission)
 
 
-def _grade(graded: GradedClass, works: list[Work], start: StartGrader) -> None:
+def _grade(graded: GradedClass, works: list[Work], grader: Grader) -> None:
     """Each result is stored as it comes, so that a run which is stopped can carry on."""
-    progress = tqdm(total=len(works), unit="submission", disable=None, leave=False)
-    with progress, start(len(works)) as grader:
 
-        def grade_one(work: Work) -> str:
-            if submission := _read(graded, work):
-                record = Record(
-                    inputs_of(graded.kit, submission), work.ids, grader.grade(submission)
-                )
-                if record.result.fault:
-                    graded.run.faults[work.key] = record
-                else:
-                    graded.folder.store.save(work.key, record)
-            progress.update()
-            return work.key
+    def grade_one(work: Work) -> str:
+        if submission := _read(graded, work):
+            record = Record(_inputs(graded.kit, submission), work.ids, grader.grade(submission))
+            if record.result.fault:
+                graded.run.faults[work.key] = record
+            else:
+                graded.folder.save(work.key, record)
+        return work.key
 
-        done = []
-        for key in ThreadPoolExecutor(grader.jobs).map(grade_one, works):
-            done.append(key)
-            if len(done) > len(works) // _STEPS:
-                graded.forget(done)
-                results = (result_file(graded.standing_in_full(key)) for key in done)
-                graded.folder.own_files.write(dict(results), publishing.ADVICE)
-                done = []
-        graded.forget(done)
+    pool = ThreadPoolExecutor(grader.jobs)
+    try:
+        finished = _with_progress_bar(pool.map(grade_one, works), len(works))
+        while keys := list(islice(finished, len(works) // _STEPS + 1)):
+            graded.forget(keys)
+            results = dict(result_file(graded.standing_in_full(key)) for key in keys)
+            graded.folder.own_files.write(results, ADVICE)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C does not wait for a slow student
+
+
+def _with_progress_bar(keys: Iterator[str], total: int) -> Iterator[str]:
+    if not sys.stderr.isatty():
+        return keys
+    from tqdm import tqdm  # late, since it is slow to import
+
+    return iter(tqdm(keys, total=total, unit="submission", leave=False))
+
+
+def _one_of_each_team(works: list[Work]) -> list[str]:
+    """Their keys. The members of a team have the very same entries of the download."""
+    first: dict[object, str] = {}
+    for work in works:
+        first.setdefault(tuple(work.entries) or work.key, work.key)
+    return sorted(first.values())

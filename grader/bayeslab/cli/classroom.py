@@ -1,12 +1,19 @@
 """The commands for a whole class."""
 
 from argparse import Namespace
-from contextlib import AbstractContextManager
+from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from bayeslab.classroom import STAFF_ONLY
 from bayeslab.cli.common import Commands, add_command, add_grading_options, open_kit, say
 from bayeslab.engine.errors import UsageError
+from bayeslab.engine.kit import Kit
 from bayeslab.sandbox.workers import Workers, cores
+
+if TYPE_CHECKING:
+    from bayeslab.classroom.run import Grader
 
 
 def add_commands(commands: Commands) -> None:
@@ -35,36 +42,53 @@ def add_commands(commands: Commands) -> None:
 
 
 def grade_class(options: Namespace) -> int:
-    from bayeslab.classroom import run
-    from bayeslab.classroom.cluster import Cluster
-    from bayeslab.classroom.folder import GradedFolder
-
-    kit, out, sandbox = open_kit(options), options.out, not options.no_sandbox
+    kit, out = open_kit(options), options.out
     if (options.column or options.overwrite) and not options.gradebook:
         raise UsageError("--column and --overwrite need --gradebook")
-    request = run.Request(
-        export=options.export,
-        out=out,
-        gradebook=options.gradebook,
-        column=options.column,
-        overwrite=options.overwrite,
-        compare_with=options.compare_with or (),
-        change_homework=options.change_homework,
-    )
+    with ExitStack() as running:
+        start = partial(_start_grader, kit, options, running)
+        started = None
+        if not out.exists() and not options.scheduler:
+            # A first run surely grades, so the workers can start up while the download is read.
+            out.mkdir(parents=True)  # the sandbox hides only what is there when it starts
+            running.callback(_remove_if_empty, out)
+            started = start(options.jobs or cores())
 
-    def start(submissions: int) -> AbstractContextManager[run.Grader]:
-        if options.scheduler:
-            return Cluster(kit, options.scheduler, sandbox=sandbox)
-        jobs = min(options.jobs or cores(), submissions)
-        private = [options.export, out, *request.compare_with, *filter(None, [options.gradebook])]
-        memory = GradedFolder(out).notes / "runs"
-        return Workers(kit, jobs, sandbox=sandbox, private=private, memory=memory)
+        from bayeslab.classroom import run
 
-    overview, graded_now, faults = run.grade_class(kit, request, start)
+        request = run.Request(
+            export=options.export,
+            out=out,
+            gradebook=options.gradebook,
+            column=options.column,
+            overwrite=options.overwrite,
+            compare_with=options.compare_with or (),
+            change_homework=options.change_homework,
+        )
+        overview, graded_now, faults = run.grade_class(kit, request, lambda n: started or start(n))
     say(f"{len(overview.rows)} students: {graded_now} graded now, the rest unchanged.")
     say(overview.as_text())
     say(f"Open {out / 'index.html'}, or mark in the browser: bayeslab review {out}")
     return 3 if faults else 0
+
+
+def _start_grader(kit: Kit, options: Namespace, running: ExitStack, submissions: int) -> "Grader":
+    sandbox = not options.no_sandbox
+    if options.scheduler:
+        from bayeslab.classroom.cluster import Cluster
+
+        return running.enter_context(Cluster(kit, options.scheduler, sandbox=sandbox))
+    jobs = min(options.jobs or cores(), submissions)
+    given = [options.export, options.out, options.gradebook, *(options.compare_with or ())]
+    private = [path for path in given if path]
+    memory = options.out / STAFF_ONLY / "runs"
+    workers = Workers(kit, jobs, sandbox=sandbox, private=private, memory=memory)
+    return running.enter_context(workers)
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def review(options: Namespace) -> int:
@@ -72,6 +96,5 @@ def review(options: Namespace) -> int:
     from bayeslab.desk.workspace import Workspace
 
     workspace = Workspace(options.folder, options.kit)
-    workspace.refresh()
     serve(workspace, options.host, options.port, open_browser=not options.no_browser, say=say)
     return 0

@@ -2,19 +2,21 @@
 
 import secrets
 from collections.abc import Iterator
+from itertools import chain, count
 from urllib.parse import quote
 
-from flask import Blueprint, Response, abort, g, request
+from flask import Blueprint, Response, abort, request
 from msgspec.structs import replace
 
 from bayeslab.classroom import marker_files
 from bayeslab.classroom.arithmetic import basis_now
 from bayeslab.classroom.decisions import Basis, Decision, undone
 from bayeslab.classroom.lateness import read_deadline
-from bayeslab.classroom.overrides import read_adjustment, read_score, share_grade
-from bayeslab.classroom.roster import Directory
+from bayeslab.classroom.overrides import read_adjustment, read_score
+from bayeslab.classroom.partners import share_grade
 from bayeslab.classroom.rubric import read_rubric
-from bayeslab.desk.visit import HIDE, MARKER, SHARE, Visit, with_visit
+from bayeslab.classroom.students import Directory
+from bayeslab.desk.visit import HIDE, MARKER, SHARE, Visit
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.storage import file_name
 from bayeslab.engine.text import printable
@@ -57,9 +59,8 @@ def _replacing(visit: Visit, new: Decision) -> Decision:
     """
     shown = set(request.form.getlist("shown"))
     earlier = (d for d in visit.graded.decisions.get(new.student, []) if d.subject == new.subject)
-    return replace(
-        new, replaces=tuple(d.id for d in earlier if d.id in shown or d.by == visit.marker)
-    )
+    replaced = tuple(d.id for d in earlier if d.id in shown or d.by == visit.marker)
+    return replace(new, replaces=replaced)
 
 
 def _score(visit: Visit, key: str, question: str, text: str) -> Decision:
@@ -72,7 +73,7 @@ def _score(visit: Visit, key: str, question: str, text: str) -> Decision:
 
 
 @routes.post("/marker")
-def set_marker() -> Response:
+def set_marker(visit: Visit) -> Response:
     if not (name := " ".join(_field("name").split())[:60]):
         raise UsageError("Give your name: each decision records who made it.")
     response = _said(f"Marking as {name}.")
@@ -83,7 +84,6 @@ def set_marker() -> Response:
 
 
 @routes.post("/decide")
-@with_visit
 def decide(visit: Visit) -> Response:
     """Points, a comment or both, for one student or for a group."""
     keys = [visit.key_of(reference) for reference in request.form.getlist("student")]
@@ -96,7 +96,7 @@ def decide(visit: Visit) -> Response:
         elif text:
             score = _score(visit, key, question, text)
             earned = score.basis.was if score.basis else None
-            if keys[1:] and earned and earned > (score.points or 0):
+            if len(keys) > 1 and earned and earned > (score.points or 0):
                 raise UsageError(f"{_WHERE}: {visit.name(key)} earned {earned:g}. Untick them")
             yield _replacing(visit, score)
         if comment:
@@ -112,16 +112,15 @@ def _numbered(visit: Visit, adjustment: Decision) -> Decision:
         return adjustment  # credit for one task is given once
     shown = set(request.form.getlist("shown"))
     earlier = visit.graded.decisions.get(adjustment.student, [])
-    taken = {d.item for d in earlier if d.kind == "adjust" and d.id in shown and not d.question}
-    free = next(item for item in ("", *map(str, range(2, len(taken) + 2))) if item not in taken)
-    return replace(adjustment, item=free)
+    taken = {d.item for d in earlier if d.adjusts_the_grade and d.id in shown}
+    items = chain([""], map(str, count(2)))
+    return replace(adjustment, item=next(item for item in items if item not in taken))
 
 
 @routes.post("/tick")
-@with_visit
 def tick(visit: Visit) -> Response:
     graded, key, question = visit.graded, visit.key_of(_field("student")), _question(visit)
-    ticks, rubric = tuple(request.form.getlist("tick")), graded.rules.rubrics.get(question)
+    ticks, rubric = tuple(request.form.getlist("tick")), graded.rubrics.get(question)
     if not rubric or set(ticks) - rubric.items.keys():
         raise UsageError(f"{_WHERE}: the rubric has changed")
     basis = basis_now(graded.standing(key), question, graded.kit)
@@ -132,10 +131,9 @@ def tick(visit: Visit) -> Response:
 
 
 @routes.post("/rubric")
-@with_visit
 def change_rubric(visit: Visit) -> Response:
     question, item = _question(visit), _field("item") or secrets.token_hex(4)
-    if question not in visit.graded.written:
+    if question not in visit.graded.rubrics:
         abort(404, "No such question is in this homework.")
     task, points = visit.graded.kit.tasks[question], number(_field("points"), _WHERE, ".")
     if points is None or abs(points) > task.points or not _field("text"):
@@ -153,7 +151,6 @@ def change_rubric(visit: Visit) -> Response:
 
 
 @routes.post("/comment-on-line")
-@with_visit
 def comment_on_line(visit: Visit) -> Response:
     key, file = visit.key_of(_field("student")), request.form.get("file", "")
     lines = visit.graded.record(visit.graded.author(key)).result.code.get(file, "").split("\n")
@@ -161,22 +158,18 @@ def comment_on_line(visit: Visit) -> Response:
     if not 1 <= line <= len(lines) or not _field("comment"):
         raise UsageError(f"{_WHERE}: choose a line of the code, and write a comment")
     place = Place(file, line, lines[line - 1])
-    return _save(
-        visit, [Decision(kind="comment", student=key, text=_field("comment"), place=place)]
-    )
+    comment = Decision(kind="comment", student=key, text=_field("comment"), place=place)
+    return _save(visit, [comment])
 
 
 @routes.post("/seen")
-@with_visit
 def seen(visit: Visit) -> Response:
     key, concerns = visit.key_of(_field("student")), request.form.getlist("concern")
-    return _save(
-        visit, [Decision(kind="seen", student=key, text=text) for text in concerns], "Done."
-    )
+    decisions = [Decision(kind="seen", student=key, text=text) for text in concerns]
+    return _save(visit, decisions, "Done.")
 
 
 @routes.post("/extend")
-@with_visit
 def extend(visit: Visit) -> Response:
     due = read_deadline(_field("due"), _WHERE).isoformat()
     extension = Decision(kind="due", student=visit.key_of(_field("student")), text=due)
@@ -184,7 +177,6 @@ def extend(visit: Visit) -> Response:
 
 
 @routes.post("/partner")
-@with_visit
 def partner(visit: Visit) -> Response:
     students, name = visit.graded.students, _field("partner")
     if not (other := Directory(students.values()).find(name, _WHERE)):
@@ -194,27 +186,23 @@ def partner(visit: Visit) -> Response:
 
 
 @routes.post("/remove")
-@with_visit
 def remove(visit: Visit) -> Response:
     wanted = set(request.form.getlist("decision"))
-    found = (
-        d for decisions in visit.graded.decisions.values() for d in decisions if d.id in wanted
-    )
     removals = [
         Decision(kind="remove", student=d.student, question=d.question, replaces=(d.id,))
-        for d in found
+        for d in chain(*visit.graded.decisions.values())
+        if d.id in wanted
     ]
     return _save(visit, removals)
 
 
 @routes.post("/undo")
-@with_visit
 def undo(visit: Visit) -> Response:
     """The action that is named, or else this marker's last."""
     history, action = visit.graded.history, _field("action")
     gone = undone(history)
-    standing = (d for d in history if d.kind != "undo" and d.action not in gone)
-    choices = [d for d in standing if (d.action == action if action else d.by == visit.marker)]
+    made = (d for d in history if d.kind != "undo" and d.action not in gone)
+    choices = [d for d in made if (d.action == action if action else d.by == visit.marker)]
     if not choices:
         raise UsageError("There is nothing to undo.")
     last = max(choices, key=lambda decision: decision.at)
@@ -224,7 +212,6 @@ def undo(visit: Visit) -> Response:
 
 
 @routes.post("/add-work")
-@with_visit
 def add_work(visit: Visit) -> Response:
     key, added = visit.key_of(_field("student")), visit.graded.folder.added
     if not (uploads := [upload for upload in request.files.getlist("work") if upload.filename]):
@@ -240,6 +227,6 @@ def add_work(visit: Visit) -> Response:
 
 
 @routes.post("/write")
-def write() -> Response:
-    g.visit.workspace.write_reports()
+def write(visit: Visit) -> Response:
+    visit.workspace.write_reports()
     return _said("The grades, gradebook and feedback are written.")

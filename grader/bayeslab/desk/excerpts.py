@@ -3,7 +3,7 @@
 import re
 
 from bayeslab.classroom.graded_class import GradedClass
-from bayeslab.classroom.report_files import markup_of
+from bayeslab.reports.colouring import coloured_lines
 
 _DOCSTRING = re.compile(r'(?ms)^ +r?""".*?"""')
 
@@ -11,8 +11,8 @@ _DOCSTRING = re.compile(r'(?ms)^ +r?""".*?"""')
 def excerpt(graded: GradedClass, key: str, task: str) -> dict[str, dict[int, str]]:
     """The lines round the task's slip, or else its definitions without their docstrings."""
     result = graded.record(key).result
-    coloured = markup_of(graded, key, result).code
     names = "|".join(map(re.escape, graded.kit.tasks[task].names))
+    # A line that defines one of the names, and the indented or empty lines after it.
     definition = re.compile(
         rf"(?m)^(?:(?:def|class) +)?(?:{names})\b *[(:=].*(?:\n(?:[ \t)].*|$))*"
     )
@@ -22,12 +22,13 @@ def excerpt(graded: GradedClass, key: str, task: str) -> dict[str, dict[int, str
         if lines := {n for found in definition.finditer(source) for n in _line_numbers(found)}:
             wanted[file] = lines - docstrings
     for slip in result.slips:
-        if slip.tasks[:1] == [task] and slip.file in coloured:
+        if slip.tasks[:1] == [task] and slip.file in result.code:
             wanted = {slip.file: set(range(slip.line - 4, slip.line + 5))}
-    return {
-        file: {n: line for n, line in enumerate(coloured[file], 1) if n in lines and line.strip()}
-        for file, lines in wanted.items()
-    }
+    shown = {}
+    for file, lines in wanted.items():
+        coloured = enumerate(coloured_lines(result.code[file]), 1)
+        shown[file] = {n: line for n, line in coloured if n in lines and line.strip()}
+    return shown
 
 
 def _line_numbers(match: re.Match[str]) -> range:

@@ -42,18 +42,18 @@ def queue_of(visit: Visit) -> Queue:
     authors = [row for row in rows if graded.author(row.key) == row.key]  # partners follow these
     return Queue(
         unsettled=[row for row in rows if row.problems],
-        questions={name: _progress(name, authors) for name in graded.written},
+        questions={name: _progress(name, authors) for name in graded.rubrics},
         flagged=[row for row in rows if row.concerns],
         pairs=[p for p in workspace.pairs() if p.one.key in mine and not workspace.is_seen(p)],
     )
 
 
 def _progress(question: str, rows: list[Standing]) -> Progress:
-    answers = ((row, answer) for row in rows for answer in row.result.answers)
-    answered = [
-        row
-        for row, answer in answers
-        if answer.id == question and (answer.text or answer.unreadable or answer.score)
-    ]
-    awaiting = [row.key for row in answered if question in row.awaiting]
-    return Progress([row.key for row in answered], awaiting)
+    progress = Progress([], [])
+    for row in rows:
+        for answer in row.result.answers:
+            if answer.id == question and (answer.text or answer.unreadable or answer.score):
+                progress.answered.append(row.key)
+                if question in row.awaiting:
+                    progress.awaiting.append(row.key)
+    return progress

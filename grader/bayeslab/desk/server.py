@@ -2,6 +2,7 @@
 
 import hmac
 import ipaddress
+import logging
 import secrets
 import socket
 import threading
@@ -41,10 +42,8 @@ class Access:
     def admit(self) -> AnyResponse | None:
         if not self._is_our_name(urlsplit(f"//{request.host}").hostname or ""):
             abort(403, "This desk does not answer to that host name.")
-        origin = request.headers.get(
-            "Origin", None if request.method == "POST" else request.host_url
-        )
-        if urlsplit(origin or "").netloc != request.host:
+        origin = request.headers.get("Origin")  # a browser sends it with each form
+        if (origin or request.method == "POST") and urlsplit(origin or "").netloc != request.host:
             abort(403, "This desk answers only its own pages.")
         if offered := request.args.get("token"):
             if self.launch_token and _same(offered, self.launch_token):
@@ -78,7 +77,11 @@ def create_app(workspace: Workspace, access: Access) -> Flask:
 
     @app.before_request
     def begin_visit() -> None:
+        """Each view is given the visit, with the class up to date."""
+        workspace.refresh()
         g.visit = Visit(workspace, request.cookies)
+        if request.view_args is not None:  # there are none at an unknown address
+            request.view_args["visit"] = g.visit
 
     @app.after_request
     def add_headers(response: Response) -> Response:
@@ -95,9 +98,8 @@ def create_app(workspace: Workspace, access: Access) -> Flask:
     def explain(error: Exception) -> Response:
         if isinstance(error, HTTPException):
             return Response(error.description, error.code, mimetype="text/plain")
-        return Response(
-            str(error), 500 if isinstance(error, OSError) else 400, mimetype="text/plain"
-        )
+        status = 500 if isinstance(error, OSError) else 400
+        return Response(str(error), status, mimetype="text/plain")
 
     app.register_blueprint(views.routes)
     app.register_blueprint(actions.routes)
@@ -113,9 +115,13 @@ def serve(
         listener = socket.create_server((host, port), family=family)
     except (OSError, OverflowError) as error:
         raise UsageError(f"cannot listen on {host}, port {port}: {error}") from None
-    name = socket.gethostname() if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
+    name = f"[{host}]" if ":" in host else host
+    if host in _EVERY_ADDRESS:
+        name = socket.gethostname()
     address = f"http://{name}:{listener.getsockname()[1]}/?token="
-    server = create_server(create_app(workspace, access), sockets=[listener], threads=8)
+    # One thread, so that no request sees the class half changed. A short wait is no news.
+    server = create_server(create_app(workspace, access), sockets=[listener], threads=1)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     say(f"The marking desk is at {address}{access.token}")
     if not ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
         say("Other computers can reach it, and nothing is encrypted: use a network that you trust.")

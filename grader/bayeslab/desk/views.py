@@ -1,6 +1,7 @@
 """The desk's pages."""
 
 from collections import Counter
+from functools import partial
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -10,10 +11,9 @@ from werkzeug.wrappers import Response
 from bayeslab.classroom.decisions import Decision, rulings, undone
 from bayeslab.classroom.download import read_added
 from bayeslab.classroom.publishing import GRADEBOOKS
-from bayeslab.classroom.report_files import markup_of
 from bayeslab.desk.excerpts import excerpt
 from bayeslab.desk.queue import queue_of
-from bayeslab.desk.visit import Visit, with_visit
+from bayeslab.desk.visit import Visit
 from bayeslab.reports import pages
 from bayeslab.reports.overview import Overview
 from bayeslab.reports.questions import Question
@@ -26,6 +26,10 @@ _MAX_EXCERPTS = 24  # on a group's page
 _MAX_ACTIONS = 200  # on the page of decisions
 
 
+def _steps(keys: list[str], key: str) -> pages.Neighbours:
+    return pages.neighbours(keys, keys.index(key)) if key in keys else pages.Neighbours()
+
+
 @routes.before_request
 def ask_for_a_name() -> Response | None:
     if not g.visit.marker and request.path != "/marker":
@@ -34,27 +38,23 @@ def ask_for_a_name() -> Response | None:
 
 
 @routes.get("/marker")
-@with_visit
 def marker(visit: Visit) -> str:
     known = sorted({decision.by for decision in visit.graded.history})
     return visit.render("desk/marker.html", known=known)
 
 
 @routes.get("/")
-@with_visit
 def queue(visit: Visit) -> str:
     groups = visit.workspace.groups(visit.my_students())
     return visit.render("desk/queue.html", queue=queue_of(visit), groups=groups)
 
 
 @routes.get("/next")
-@with_visit
 def next_in_queue(visit: Visit) -> Response:
     return redirect(queue_of(visit).first(visit) or "/")
 
 
 @routes.get("/class")
-@with_visit
 def whole_class(visit: Visit) -> str:
     graded = visit.graded
     rows = graded.standings()
@@ -67,18 +67,13 @@ def whole_class(visit: Visit) -> str:
 
 
 @routes.get("/student/<reference>")
-@with_visit
 def student(visit: Visit, reference: str) -> str:
     graded, key = visit.graded, visit.key_of(reference)
-    standing, keys = graded.standing_in_full(key), visit.my_students()
-    values = pages.report(standing, standing.result, markup_of(graded, key, standing.result))
-    previous, following = pages.neighbours(keys, keys.index(key)) if key in keys else (None, None)
     decisions = graded.decisions_for(key)
     return visit.render(
         "desk/student.html",
-        **values,
-        previous=previous,
-        next=following,
+        standing=graded.standing_in_full(key),
+        steps=_steps(visit.my_students(), key),
         pairs=[pair for pair in visit.workspace.pairs() if key in (pair.one.key, pair.other.key)],
         decisions=decisions,
         conflicts=list(rulings(decisions).conflicts.values()),
@@ -88,7 +83,6 @@ def student(visit: Visit, reference: str) -> str:
 
 
 @routes.get("/question/<name>")
-@with_visit
 def next_answer(visit: Visit, name: str) -> Response:
     """The next that awaits a mark and that no other marker has open; `after` is where to start."""
     if not (progress := queue_of(visit).questions.get(name)):
@@ -98,9 +92,10 @@ def next_answer(visit: Visit, name: str) -> Response:
     awaiting = set(progress.awaiting)
     left = [key for key in progress.answered[start:] + progress.answered[:start] if key in awaiting]
     free = [key for key in left if not _others_at(visit, name, key)]
-    if choices := free or left or ([] if after else progress.answered):
-        return redirect(visit.answer(name, choices[0]))
-    return redirect("/")
+    choices = free or left
+    if not choices and not after:  # all are marked, and the marker has come to look them over
+        choices = progress.answered
+    return redirect(visit.answer(name, choices[0]) if choices else "/")
 
 
 def _others_at(visit: Visit, question: str, key: str) -> list[str]:
@@ -109,30 +104,26 @@ def _others_at(visit: Visit, question: str, key: str) -> list[str]:
 
 
 @routes.get("/question/<name>/<reference>")
-@with_visit
 def answer(visit: Visit, name: str, reference: str) -> str:
     graded, key = visit.graded, visit.key_of(reference)
     standing = graded.standing_in_full(key)
     written = next((answer for answer in standing.result.answers if answer.id == name), None)
-    if not written or name not in graded.written:
+    if not written or name not in graded.rubrics:
         abort(404, "No such question is in this homework.")
     visit.workspace.open_answers[visit.marker] = name, key
     progress = queue_of(visit).questions[name]
-    keys = progress.answered
-    previous, following = pages.neighbours(keys, keys.index(key)) if key in keys else (None, None)
     on_question = [d for found in graded.decisions.values() for d in found if d.question == name]
     own = [decision for decision in graded.decisions_for(key) if decision.question == name]
     marks = [decision for decision in own if decision.kind == "score"]
     return visit.render(
         "desk/answer.html",
         question=Question.of(graded.kit, name),
-        rubric=graded.rules.rubrics[name],
+        rubric=graded.rubrics[name],
         standing=standing,
         answer=written,
-        html=markup_of(graded, key, standing.result).answers.get(name, ""),
         progress=progress,
-        previous=previous,
-        next=following,
+        steps=_steps(progress.answered, key),
+        address=partial(visit.answer, name),
         others=_others_at(visit, name, key),
         marks=marks,
         in_conflict=bool(rulings(marks).conflicts),
@@ -144,7 +135,6 @@ def answer(visit: Visit, name: str, reference: str) -> str:
 
 
 @routes.get("/groups")
-@with_visit
 def groups(visit: Visit) -> str:
     return visit.render("desk/groups.html", groups=visit.workspace.groups(visit.my_students()))
 
@@ -156,7 +146,6 @@ class Member(NamedTuple):
 
 
 @routes.get("/group/<name>")
-@with_visit
 def group(visit: Visit, name: str) -> str:
     graded, found = visit.graded, visit.workspace.groups(visit.my_students())
     behaviour = next((behaviour for behaviour in found if behaviour.id == name), None)
@@ -172,33 +161,25 @@ def group(visit: Visit, name: str) -> str:
     ]
     tasks = graded.record(members[0].standing.key).result.tasks
     checks = (check for task in tasks if task.id == behaviour.task for check in task.checks)
-    ids = [other.id for other in found]
-    previous, following = pages.neighbours(ids, ids.index(name))
     return visit.render(
         "desk/group.html",
         behaviour=behaviour,
         members=members,
         example=next(check for check in checks if check.is_wrong),
-        previous=previous,
-        next=following,
+        steps=_steps([other.id for other in found], name),
     )
 
 
 @routes.get("/pair/<name>")
-@with_visit
 def pair(visit: Visit, name: str) -> str:
-    pairs = visit.workspace.pairs()
-    ids = [pair.id for pair in pairs]
-    if name not in ids:
+    pairs = {pair.id: pair for pair in visit.workspace.pairs()}
+    if name not in pairs:
         abort(404, "This pair is no longer there.")
-    previous, following = pages.neighbours(ids, ids.index(name))
-    shown = pairs[ids.index(name)]
-    seen = visit.workspace.is_seen(shown)
-    return visit.render("desk/pair.html", pair=shown, seen=seen, previous=previous, next=following)
+    seen, steps = visit.workspace.is_seen(pairs[name]), _steps(list(pairs), name)
+    return visit.render("desk/pair.html", pair=pairs[name], seen=seen, steps=steps)
 
 
 @routes.get("/decisions")
-@with_visit
 def decisions(visit: Visit) -> str:
     history = visit.graded.history
     made = sorted((d for d in history if d.kind != "undo"), key=lambda d: d.at, reverse=True)
@@ -208,7 +189,6 @@ def decisions(visit: Visit) -> str:
 
 
 @routes.get("/write")
-@with_visit
 def write(visit: Visit) -> str:
     graded = visit.graded
     added = sum(student.source == "added" for student in graded.students.values())
@@ -222,7 +202,6 @@ def write(visit: Visit) -> str:
 
 
 @routes.get("/download/<name>")
-@with_visit
 def download(visit: Visit, name: str) -> Response:
     path = visit.graded.folder.path / name
     if name not in DOWNLOADS or path.is_symlink() or not path.is_file():

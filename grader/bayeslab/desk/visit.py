@@ -2,22 +2,17 @@
 
 import re
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from datetime import datetime
-from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any
 from urllib.parse import quote, unquote
 
 import jinja2
-from flask import abort, g
+from flask import abort
 
 from bayeslab.classroom.decisions import Decision
-from bayeslab.classroom.graded_class import GradedClass
 from bayeslab.desk.workspace import Workspace
 from bayeslab.reports import pages
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 MARKER, SHARE, HIDE = "bayeslab-marker", "bayeslab-share", "bayeslab-hide-names"  # cookies
 
@@ -32,36 +27,33 @@ class Visit(pages.Site):
     layout = "desk/layout.html"
 
     def __init__(self, workspace: Workspace, cookies: Mapping[str, str]) -> None:
-        self.workspace = workspace
+        self.workspace, self.graded = workspace, workspace.graded
         self.nonce = secrets.token_urlsafe()
         self.marker = unquote(cookies.get(MARKER, ""))
         self.shows_names = not cookies.get(HIDE)
         share = re.fullmatch(r"([1-9]\d?)of([1-9]\d?)", cookies.get(SHARE, ""))
         self.share, self.shares = map(int, share.groups()) if share else (1, 1)
 
-    @property
-    def graded(self) -> GradedClass:
-        return self.workspace.graded
-
     def my_students(self) -> list[str]:
         """The keys of this marker's share, which late work does not reshuffle."""
-        handles = self.workspace.handles
+        aliases = self.workspace.aliases
         keys = [key for key in self.graded.students if self.graded.has_grade(key)]
-        mine = [key for key in keys if int(handles[key], 16) % self.shares == self.share - 1]
-        return mine if self.shows_names else sorted(mine, key=handles.__getitem__)
+        mine = [key for key in keys if int(aliases[key], 16) % self.shares == self.share - 1]
+        return mine if self.shows_names else sorted(mine, key=aliases.__getitem__)
 
     def key_of(self, reference: str) -> str:
+        """An address or a form refers to a student by their key or by their alias."""
         if reference not in self.workspace.keys:
             abort(404, "No such student is in this class.")
         return self.workspace.keys[reference]
 
     def reference(self, key: str) -> str:
-        return key if self.shows_names else self.workspace.handles[key]
+        return key if self.shows_names else self.workspace.aliases[key]
 
     def name(self, key: str) -> str:
         if key not in self.graded.students:
             return key if self.shows_names else "A former student"
-        hidden = f"Student {self.workspace.handles[key][:5]}"
+        hidden = f"Student {self.workspace.aliases[key][:5]}"
         return self.graded.students[key].name if self.shows_names else hidden
 
     def overview(self) -> str:
@@ -75,6 +67,9 @@ class Visit(pages.Site):
 
     def answer(self, question: str, key: str) -> str:
         return f"{self.question(question)}/{quote(self.reference(key))}"
+
+    def group(self, group: str) -> str:
+        return f"/group/{group}"
 
     def pair(self, pair: str) -> str:
         return f"/pair/{pair}"
@@ -90,7 +85,7 @@ class Visit(pages.Site):
         points = decision.points or 0
         match decision.kind:
             case "score" if decision.points is None:
-                rubric = self.graded.rules.rubrics.get(decision.question)
+                rubric = self.graded.rubrics.get(decision.question)
                 numbers = {name: n for n, name in enumerate(rubric.items if rubric else (), 1)}
                 text = f"ticked {', '.join(str(numbers.get(t, t)) for t in decision.ticks)}"
             case "score":
@@ -114,16 +109,3 @@ class Visit(pages.Site):
 
     def render(self, template: str, **values: Any) -> str:
         return _templates.get_template(template).render(values, site=self, kit=self.graded.kit)
-
-
-def with_visit(view: Callable[Concatenate[Visit, P], T]) -> Callable[P, T]:
-    """Give a view the visit, with the class up to date and no other request at work on it."""
-
-    @wraps(view)
-    def locked(*arguments: P.args, **named: P.kwargs) -> T:
-        visit: Visit = g.visit
-        with visit.workspace.lock:
-            visit.workspace.refresh()
-            return view(visit, *arguments, **named)
-
-    return locked

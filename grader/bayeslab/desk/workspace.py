@@ -1,13 +1,12 @@
 """The graded class as the desk has it open, kept in step with the files on the disk."""
 
-import hashlib
-import threading
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 from bayeslab.classroom import marker_files, older_folders, publishing
 from bayeslab.classroom.behaviour import Behaviour
+from bayeslab.classroom.decisions import lasting_hash
 from bayeslab.classroom.folder import LAST_RUN, GradedFolder, LastRun
 from bayeslab.classroom.graded_class import GradedClass
 from bayeslab.classroom.overrides import override_files
@@ -20,55 +19,15 @@ from bayeslab.reports.pairs import Pair
 Stamps = list[tuple[Path, int, int]]  # each file's time and size
 
 
-def handle(key: str) -> str:
-    """Stands for a student where names are hidden, and puts them in a marker's share."""
-    return hashlib.sha256(key.encode()).hexdigest()[:10]
-
-
 class Workspace:
-    """Call `refresh` first, and hold `lock` while reading or deciding."""
-
-    graded: GradedClass
-
     def __init__(self, path: Path, kit_root: Path | None) -> None:
         self.folder = GradedFolder(path)
         self.kit_root = kit_root
-        self.lock = threading.Lock()
-        self.handles: dict[str, str] = {}  # by key
-        self.keys: dict[str, str] = {}  # by key or handle
         self.open_answers: dict[str, tuple[str, str]] = {}  # by marker, a question and a key
         self.written: Overview | None = None  # what the button last wrote, while that still holds
-        self._pairs: list[Pair] = []
-        self._writing = threading.Lock()
-        self._read: dict[str, Stamps] = {}
+        self._open()
 
-    def refresh(self) -> None:
-        """Read again what a regrade, an editor or another marker's desk has changed."""
-        folder = self.folder
-        if not self._read or self._read["class"] != self._class_stamps():
-            self._read, self.graded = {}, self._open()
-            self.handles = {key: handle(key) for key in self.graded.students}
-            self.keys = {
-                name: key for key, hidden in self.handles.items() for name in (key, hidden)
-            }
-            self._pairs = noted_pairs(self.graded)
-        now = {
-            "class": self._class_stamps(),
-            "overrides": _stamps(override_files(folder.path)),
-            "markers": _stamps(marker_files.paths(folder.decisions)),
-        }
-        if now != self._read:
-            overrides = now["overrides"] != self._read.get("overrides")
-            self.graded.read_decisions(overrides=overrides)
-            if overrides:
-                self.graded.note_bases()
-            self._read, self.written = now, None
-
-    def _class_stamps(self) -> Stamps:
-        settings = self.graded.kit.root / "assignment" / "assignment.toml"
-        return _stamps([self.folder.notes / LAST_RUN, settings])
-
-    def _open(self) -> GradedClass:
+    def _open(self) -> None:
         run = self.folder.recall(LAST_RUN, LastRun) or older_folders.last_run(self.folder)
         if not run:
             raise UsageError(f"{self.folder.path} is not a folder that grade-class wrote")
@@ -77,7 +36,31 @@ class Workspace:
             kit = Kit.open(root, ",".join(run.homework.parts))
         except UsageError as error:
             raise UsageError(f"{error}. Name this class's kit with --kit") from None
-        return GradedClass(self.folder, kit, run)
+        stamps = self._class_stamps(kit), self._marker_stamps()  # before the files are read
+        self.graded = GradedClass(self.folder, kit, run)
+        self.graded.note_bases()
+        self._pairs = noted_pairs(self.graded)
+        # An alias stands for a student where names are hidden, and puts them in a marker's share.
+        self.aliases = {key: lasting_hash(key, 10) for key in self.graded.students}
+        self.keys = {name: key for key, alias in self.aliases.items() for name in (key, alias)}
+        self._class_as_read, self._markers_as_read = stamps
+        self.written = None
+
+    def refresh(self) -> None:
+        """Read again what a regrade, an editor or a marker has changed."""
+        markers = self._marker_stamps()
+        if self._class_stamps(self.graded.kit) != self._class_as_read:
+            self._open()
+        elif markers != self._markers_as_read:
+            self.graded.read_marker_files()
+            self._markers_as_read, self.written = markers, None
+
+    def _class_stamps(self, kit: Kit) -> Stamps:
+        settings = kit.root / "assignment" / "assignment.toml"
+        return _stamps([self.folder.notes / LAST_RUN, settings, *override_files(self.folder.path)])
+
+    def _marker_stamps(self) -> Stamps:
+        return _stamps(marker_files.paths(self.folder.decisions))
 
     def pairs(self) -> list[Pair]:
         return without_partners(self._pairs, self.graded)
@@ -96,20 +79,15 @@ class Workspace:
         return dict(sorted(members.items(), key=lambda item: (-len(item[1]), item[0].task)))
 
     def write_reports(self) -> None:
-        """From the files and not from memory, as grade-class does. Marking goes on meanwhile."""
-        with self._writing:
-            as_read, graded = self._read, self._open()
-            if not graded.run.finished or graded.run.homework.fingerprint != graded.kit.fingerprint:
-                raise UsageError(
-                    "Run grade-class on this folder first: its last run did not finish, or the kit "
-                    "or bayeslab has changed since. Every decision is kept"
-                )
-            graded.read_decisions()
-            graded.note_bases()
-            publishing.require_unedited(graded)
-            overview = publishing.publish(graded)
-            with self.lock:
-                self.written = overview if as_read == self._read else None
+        self._open()  # from the files and not from memory, as grade-class does
+        run = self.graded.run
+        if not run.finished or run.homework.fingerprint != self.graded.kit.fingerprint:
+            raise UsageError(
+                "Run grade-class on this folder first: its last run did not finish, or the kit "
+                "or bayeslab has changed since. Every decision is kept"
+            )
+        publishing.require_unedited(self.graded)
+        self.written = publishing.publish(self.graded)
 
 
 def _stamps(paths: list[Path]) -> Stamps:

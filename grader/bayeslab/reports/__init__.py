@@ -1,1 +1,1 @@
-"""Pure functions of results: terminal text, pages and platform formats."""
+"""Pure functions of results: the pages, grades.csv and Gradescope's format."""

@@ -26,13 +26,13 @@ def losses(standing: Standing, result: Result) -> list[Loss]:
         tasks = {task_of[id(check)] for check in (advice.check, *advice.others)}
         slips = tuple(slip for slip in result.slips if tasks.intersection(slip.tasks[:1]))
         found.append(Loss(sum(left.pop(task, 0) for task in tasks), advice.heading, advice, slips))
-    unwritten = [t.id for t in result.tasks if any(c.status == "unwritten" for c in t.checks)]
-    if unwritten := [task for task in unwritten if left.get(task)]:
-        found.append(Loss(sum(map(left.pop, unwritten)), f"Not written: {', '.join(unwritten)}"))
-    if rest := [task for task, points in left.items() if points]:
-        found.append(Loss(sum(map(left.pop, rest)), f"Not given in full: {', '.join(rest)}"))
+    stubs = [t.id for t in result.tasks if any(c.status == "unwritten" for c in t.checks)]
+    for heading, candidates in (("Not written", stubs), ("Not given in full", list(left))):
+        if names := [task for task in candidates if left.get(task)]:
+            found.append(Loss(sum(map(left.pop, names)), f"{heading}: {', '.join(names)}"))
     for answer in result.answers:
-        if answer.id not in standing.awaiting and (lost := answer.max_score - (answer.score or 0)):
+        lost = answer.max_score - (answer.score or 0)
+        if lost and answer.id not in standing.awaiting:
             how = "" if answer.text or answer.unreadable else " (left blank)"
             found.append(Loss(lost, f"{answer.title}{how}", question=answer.id))
     found += [Loss(-change.points, change.text) for change in standing.changes]

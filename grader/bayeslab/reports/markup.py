@@ -1,74 +1,30 @@
-"""Code and prose as HTML. Whatever a student wrote comes out as text, never as a tag."""
+"""Prose and formulas as HTML. Whatever a student wrote comes out as text, never as a tag."""
 
 import html
 import re
-from functools import cache
-from itertools import groupby
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 from xml.etree.ElementTree import Element
-
-from msgspec import Struct
-
-from bayeslab.engine.result import Result
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-# From the start of the name of a Pygments token to a class in report.css.
-_COLOURS = {
-    "Token.Comment": "c",
-    "Token.Keyword": "k",
-    "Token.Operator.Word": "k",
-    "Token.Literal.String.Doc": "c",
-    "Token.Literal.String": "s",
-    "Token.Literal.Number": "n",
-    "Token.Name.Function": "f",
-    "Token.Name.Class": "f",
-    "Token.Name.Builtin": "b",
-}
 # What MathML needs for layout. \href and \style could add a link, or cover the page.
 _MATH_ATTRIBUTES = {"accent", "columnalign", "display", "displaystyle", "fence", "form"}
 _MATH_ATTRIBUTES |= {"linethickness", "mathvariant", "movablelimits", "stretchy"}
 _MAX_FORMULA_CHARACTERS = 2000
 
 
-class Markup(Struct):
-    """The parts of a student's pages that take time to make, and change only with the result."""
-
-    code: dict[str, list[str]]  # each file's lines
-    answers: dict[str, str]
-
-    @classmethod
-    def of(cls, result: Result) -> "Markup":
-        code = {origin: coloured_lines(source) for origin, source in result.code.items()}
-        return cls(code, {answer.id: answer_html(answer.text) for answer in result.answers})
-
-
-def coloured_lines(source: str) -> list[str]:
-    from pygments.lexers.python import PythonLexer  # late, as a rerun seldom needs it
-
-    lines = [""]
-    tokens = PythonLexer(stripnl=False).get_tokens(source.rstrip("\n"))
-    for colour, run in groupby(tokens, lambda token: _colour(token[0])):
-        for number, text in enumerate("".join(text for _, text in run).split("\n")):
-            lines += [""] * bool(number)
-            text = html.escape(text, quote=False)
-            lines[-1] += f"<i class={colour}>{text}</i>" if colour and text else text
-    return lines[:-1]
-
-
-@cache
-def _colour(token_type: object) -> str:
-    return next((css for start, css in _COLOURS.items() if str(token_type).startswith(start)), "")
-
-
+@lru_cache(maxsize=256)  # an answer is on three pages
 def answer_html(text: str) -> str:
     """Formulas are typeset. Little else of Markdown is, as it would eat the stars of a*b*c."""
+    if not text:
+        return ""
     text = re.sub(r"(?<!\\)\\\((.{1,500}?)\\\)", r"$\1$", text, flags=re.S)
     text = re.sub(r"(?<!\\)\\\[(.{1,2000}?)\\\]", r"$$\1$$", text, flags=re.S)
     # A line that was broken only to fit an editor flows on. Steps and lists keep their lines.
     text = re.sub(r"(?m)^(.{70,}[^.:$\\\s])\n(?=[^\W\d]|[\"(])", r"\1 ", text)
-    return str(_markdown("zero").render(text)) if text else ""
+    return str(_markdown("zero").render(text))
 
 
 def handout_html(text: str) -> str:
@@ -78,7 +34,7 @@ def handout_html(text: str) -> str:
 
 @cache
 def _markdown(preset: str) -> "MarkdownIt":
-    from markdown_it import MarkdownIt
+    from markdown_it import MarkdownIt  # late: a homework may have no written question
     from mdit_py_plugins.amsmath import amsmath_plugin
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 

@@ -13,7 +13,10 @@ from bayeslab.tables import as_csv
 
 BINS = 10
 _MAX_LISTED = 20
-_HEADINGS = "file student score max_score raw_score awaiting_marks id submitted late comment"
+_HEADINGS = (
+    "file student score max_score raw_score awaiting_marks id submitted late comment "
+    "needs_a_look name similar_to"
+)
 
 
 @dataclass
@@ -23,6 +26,10 @@ class Overview:
     pairs: list[Pair]
     lists: dict[str, list[str]] = field(default_factory=dict)  # what else the instructor must know
     gradebook: str = ""  # a sentence on what was entered
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return {row.key: row.name for row in self.rows}
 
     @cached_property
     def percentages(self) -> list[float]:
@@ -68,26 +75,29 @@ class Overview:
         for pair in self.pairs:
             similar[pair.one.key].append(names.get(pair.other.key, pair.other.label))
             similar[pair.other.key].append(names[pair.one.key])
-        table: list[list[str | float | None]] = [
-            [*_HEADINGS.split(), "needs_a_look", "name", "similar_to", *self.kit.tasks]
+        table = [self._csv_row(row, similar[row.key]) for row in self.rows]
+        return as_csv([[*_HEADINGS.split(), *self.kit.tasks], *table])
+
+    def _csv_row(self, row: Standing, similar: list[str]) -> list[str | float | None]:
+        result = row.result
+        is_unchanged = result.raw_score is None and not result.fault
+        scores = row.task_scores | {answer.id: answer.score for answer in result.answers}
+        return [
+            row.key,
+            result.submission,
+            result.score,
+            result.max_score,
+            result.score if is_unchanged else result.raw_score,
+            sum(answer.max_score for answer in result.answers if answer.id in row.awaiting),
+            row.ids[0] if row.ids else "",
+            row.submitted,
+            "late" if row.late else "",
+            " ".join(result.comments),
+            " ".join(row.problems + row.concerns),
+            row.name,
+            "; ".join(similar),
+            *(scores.get(task) for task in self.kit.tasks),
         ]
-        for row in self.rows:
-            result = row.result
-            raw = (
-                result.score if result.raw_score is None and not result.fault else result.raw_score
-            )
-            awaiting = sum(a.max_score for a in result.answers if a.id in row.awaiting)
-            scores = row.task_scores | {answer.id: answer.score for answer in result.answers}
-            table.append(
-                [
-                    *(row.key, result.submission, result.score, result.max_score, raw, awaiting),
-                    *("".join(row.ids[:1]), row.submitted, "late" * bool(row.late)),
-                    *(" ".join(result.comments), " ".join(row.problems + row.concerns)),
-                    *(row.name, "; ".join(similar[row.key])),
-                    *(scores.get(task) for task in self.kit.tasks),
-                ]
-            )
-        return as_csv(table)
 
     def as_text(self) -> str:
         lines = [f"Median {self.median:.0f}%. {len(self.flagged)} need a look."]
@@ -97,10 +107,11 @@ class Overview:
             )
         if self.pairs:
             lines.append(f"Pairs that share something rare: {len(self.pairs)}.")
-        lines += [f"Gradebook: {self.gradebook}"] if self.gradebook else []
+        if self.gradebook:
+            lines.append(f"Gradebook: {self.gradebook}")
         for heading, items in self.lists.items():
             if items:
                 rest = len(items) - _MAX_LISTED
-                more = f"; and {rest} more, listed in index.html" * (rest > 0)
+                more = f"; and {rest} more, listed in index.html" if rest > 0 else ""
                 lines.append(f"{heading}: {'; '.join(items[:_MAX_LISTED])}{more}")
         return "\n".join(lines)

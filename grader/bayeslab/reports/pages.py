@@ -2,24 +2,59 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import jinja2
 from msgspec.structs import replace
 
-from bayeslab.engine.feedback import advice, terminal
+from bayeslab.engine.feedback import terminal
+from bayeslab.engine.feedback.advice import headline
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.result import Result
+from bayeslab.reports.colouring import coloured_lines
 from bayeslab.reports.losses import losses
-from bayeslab.reports.markup import Markup
-from bayeslab.reports.standing import Comment, Place, Standing
+from bayeslab.reports.markup import answer_html
+from bayeslab.reports.standing import Comment, Standing
+
+
+class Neighbours(NamedTuple):
+    previous: str | None = None
+    next: str | None = None
+
+
+def neighbours(keys: Sequence[str], index: int) -> Neighbours:
+    previous = keys[index - 1] if index else None
+    return Neighbours(previous, keys[index + 1] if index + 1 < len(keys) else None)
 
 
 def _bars(standing: Standing) -> str:
     """A small bar for each task, as high as its share of the points."""
     shares = (standing.task_scores[t.id] / (t.max_score or 1) for t in standing.result.tasks)
     return "".join("▁▂▃▄▅▆▇"[min(int(6 * share), 6)] for share in shares)
+
+
+def _coloured(code: Mapping[str, str]) -> dict[str, Sequence[str]]:
+    return {file: coloured_lines(source) for file, source in code.items()}
+
+
+def _line_comments(standing: Standing) -> dict[str, dict[int, list[Comment]]]:
+    """By file and line. A resubmission can move a line, so the nearest with its text is taken."""
+    found: dict[str, dict[int, list[Comment]]] = defaultdict(dict)
+    for comment in standing.comments:
+        if not (place := comment.place):
+            continue
+        same = [
+            (file != place.file, abs(number - place.line), file, number)
+            for file, source in standing.result.code.items()
+            for number, line in enumerate(source.split("\n"), 1)
+            if line.strip() == place.code.strip()
+        ]
+        if same:
+            *_, file, number = min(same)
+            found[file].setdefault(number, []).append(comment)
+    return found
 
 
 templates = jinja2.Environment(
@@ -30,8 +65,9 @@ templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.globals |= {"advice": advice, "enumerate": enumerate}
-templates.filters |= {"g": "{:g}".format, "bars": _bars}
+templates.globals |= {"headline": headline, "losses": losses, "line_comments": _line_comments}
+templates.filters |= {"g": "{:g}".format, "bars": _bars, "enumerate": enumerate}
+templates.filters |= {"coloured": _coloured, "typeset": answer_html}
 
 
 class Site:
@@ -60,19 +96,23 @@ class Site:
         return f"{self.root}instructor-only/pairs/{pair}.html"
 
 
+def template_sources() -> list[bytes]:
+    return [path.read_bytes() for path in sorted(Path(__file__).with_name("templates").iterdir())]
+
+
 def render(template: str, **values: Any) -> bytes:
     return templates.get_template(template).render(values).encode()
 
 
 def feedback(result: Result, kit: Kit) -> str:
     """Safe to hand back."""
-    return class_feedback(Standing.of(result), Markup.of(result), kit)
+    return class_feedback(Standing.of(result), kit)
 
 
-def class_feedback(standing: Standing, markup: Markup, kit: Kit) -> str:
+def class_feedback(standing: Standing, kit: Kit) -> str:
     """Safe to hand back: of what only the staff's view holds, it shows the student's own code."""
-    values = report(standing, standing.result.for_student(), markup)
-    return templates.get_template("feedback.html").render(values, kit=kit)
+    result = standing.result.for_student()
+    return templates.get_template("feedback.html").render(kit=kit, standing=standing, result=result)
 
 
 def feedback_text(standing: Standing) -> str:
@@ -90,33 +130,3 @@ def feedback_text(standing: Standing) -> str:
     places = dict.fromkeys(comment.place for comment in standing.comments if comment.place)
     lines += [f"Line {place.line} of {place.file} is: {place.code.strip()}" for place in places]
     return "\n".join(lines).strip() + "\n"
-
-
-def report(standing: Standing, result: Result, markup: Markup) -> dict[str, Any]:
-    """What the macros of report.html need. `result` is the view that the reader may see."""
-    at_line: dict[tuple[str, int], list[Comment]] = defaultdict(list)
-    for comment in standing.comments:
-        if comment.place and (found := find_again(comment.place, standing.result.code)):
-            at_line[found].append(comment)
-    return {
-        "standing": standing,
-        "result": result,
-        "markup": markup,
-        "losses": losses(standing, result),
-        "line_comments": dict(at_line),
-    }
-
-
-def find_again(place: Place, code: Mapping[str, str]) -> tuple[str, int] | None:
-    """The nearest line that still reads the same, since a resubmission can move it."""
-    same = [
-        (file != place.file, abs(number - place.line), file, number)
-        for file, source in code.items()
-        for number, line in enumerate(source.split("\n"), 1)
-        if line.strip() == place.code.strip()
-    ]
-    return min(same)[2:] if same else None
-
-
-def neighbours(keys: Sequence[str], index: int) -> tuple[str | None, str | None]:
-    return keys[index - 1] if index else None, keys[index + 1] if index + 1 < len(keys) else None

@@ -19,8 +19,3 @@ SYSTEMS: list[Lms] = [Moodle(), Blackboard(), Brightspace(), Gradescope(), Canva
 
 def system_of(work: HandIn) -> Lms:
     return next(lms for lms in SYSTEMS if lms.name == work.lms)
-
-
-def feedback_file(work: HandIn, page: str, text: str) -> tuple[str, bytes] | None:
-    """The path and content of this student's member of feedback.zip, if their LMS takes one."""
-    return system_of(work).feedback_file(work, page, text) if work.route else None

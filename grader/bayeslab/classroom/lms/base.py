@@ -123,6 +123,7 @@ class Lms:
         return ["gradebook.csv"]
 
     def feedback_file(self, work: HandIn, page: str, text: str) -> tuple[str, bytes]:
+        """The name and content of a member of feedback.zip, for a work that has a route."""
         return f"{work.route}feedback.html", page.encode()
 
 
@@ -138,5 +139,6 @@ def named_rows(table: Table, id_headings: Collection[str], own_id: int | None) -
         own, *ids = (row.cell(place).lstrip("#'") for place in (own_id, *id_columns))
         ids = [known for known in ids if known]
         name = row.cell(full) or f"{row.cell(first)} {row.cell(last)}".strip()
-        people.append(Person(row, name or (ids or [own])[0], own, ids))
+        an_id = ids[0] if ids else own
+        people.append(Person(row, name or an_id, own, ids))
     return people

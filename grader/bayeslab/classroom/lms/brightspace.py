@@ -19,7 +19,8 @@ from bayeslab.classroom.lms.roster import Candidates, Roster, distinct
 from bayeslab.classroom.lms.work import Download, HandIn, Label
 from bayeslab.tables import Table
 
-_NO_DASH = r"(?:(?! ?- )[^/])*"
+_NO_DASH = r"(?:(?! ?- )[^/])*"  # text within one field of the name
+# In any language, a field with a year in it, and with two numbers that have a space between them.
 _TIME = rf"(?={_NO_DASH}\d{{4}})(?={_NO_DASH}\d{_NO_DASH} {_NO_DASH}\d){_NO_DASH}"
 _PATH = re.compile(rf"(\d+)-\d+ - ([^/]+?) ?- ({_TIME})(?:/| ?- )(.*)")
 _FIRST_WORD = re.compile(r"(\S+)( - | )(.+)")

@@ -11,7 +11,6 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
-import yaml
 from dateutil import parser as dates
 
 from bayeslab.classroom.lms.base import Contents, Lms
@@ -20,8 +19,6 @@ from bayeslab.engine.errors import UsageError
 
 _LIST = "submission_metadata.yml"
 _MAX_LIST_BYTES = 500 * 2**20
-# The base loader builds nothing but text, and so keeps an id's leading zeros.
-_LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 
 
 class Gradescope(Lms):
@@ -32,10 +29,14 @@ class Gradescope(Lms):
         return match and Label(match[1], "", match[2])
 
     def complete(self, download: Download, contents: Contents) -> None:
+        import yaml  # late, since it is slow to import
+
+        # The base loader builds nothing but text, and so keeps an id's leading zeros.
+        loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
         lists = (entry for entry in contents.others if entry.path == _LIST)
         text = "".join(text_of(entry, _MAX_LIST_BYTES) for entry in lists)
         try:
-            records = yaml.load(text, _LOADER) or {}
+            records = yaml.load(text, loader) or {}
             groups = [_members(work, records.get(work.name) or {}) for work in download.works]
             download.works = [member for group in groups for member in group]
         except (yaml.YAMLError, AttributeError, TypeError, ValueError) as error:

@@ -27,6 +27,7 @@ from bayeslab.tables import Row, Table, simplified
 
 _PATH = re.compile(r"([^/]*?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_?/|_)(.*)")
 _PARTICIPANT = re.compile(r"([^\W\d][^\d,;|\t]*?)(\d+)")  # "Participant 7734", in any language
+_MAXIMUM = re.compile(r"\d+[.,]\d+")  # 20.00
 
 
 class Moodle(Lms):
@@ -48,7 +49,8 @@ class Moodle(Lms):
         members = roster.in_team(work.name)
         is_own_name = any(words(p.name) == words(work.name) and p not in members for p in numbered)
         if members and not is_own_name:
-            return Candidates(members, len({person.teams[work.name] for person in members}) == 1)
+            teams = {person.teams[work.name] for person in members}  # Lab_1 is spelt as Lab 1 is
+            return Candidates(members, one_team=len(teams) == 1)
         return Candidates([p for p in numbered if not p.teams or _is_called(p, work.name)])
 
     def is_header(self, row: Row, below: list[Row]) -> bool:
@@ -64,7 +66,7 @@ class Moodle(Lms):
         if grade is not None or not _are_participants(table.rows):
             return None
         # In any language the grade stands before the maximum, a number that every row shares.
-        shared = [place for place, cell in _shared(table) if re.fullmatch(r"\d+[.,]\d+", cell)]
+        shared = [place for place, cell in _shared(table) if _MAXIMUM.fullmatch(cell)]
         maxima = [place for place in shared if place + 1 not in shared]
         first = table.rows[0]
         return [Column(i - 1, table.header.cell(i - 1), first.cell(i)) for i in maxima] or None
@@ -97,12 +99,7 @@ class Moodle(Lms):
 
 def _refuse_other_exports(table: Table) -> None:
     """Neither says how many points there are, so no score could be scaled."""
-    in_lines = _are_participants(table.rows) and any("\n" in cell for _, cell in _shared(table))
-    if _is_worksheet(table):
-        has_scale = table.column("scale") is not None
-    else:
-        has_scale = in_lines and not any(re.fullmatch(r"\d+[.,]\d+", c) for _, c in _shared(table))
-    if has_scale:
+    if _has_scale(table):
         raise UsageError(
             f"{table.path}: this Moodle assignment is graded on a scale, which takes no numbers. "
             "Set its grade type to Point, and download the grading worksheet again"
@@ -114,6 +111,14 @@ def _refuse_other_exports(table: Table) -> None:
             f"{table.path} is Moodle's whole gradebook, which tells no maximum grade. Use the "
             "assignment's own grading worksheet: turn on Offline grading worksheet in its settings"
         )
+
+
+def _has_scale(table: Table) -> bool:
+    """In another language, each row lists the scale's steps in lines, and has no maximum."""
+    if _is_worksheet(table):
+        return table.column("scale") is not None
+    cells = [cell for _, cell in _shared(table)] if _are_participants(table.rows) else []
+    return any("\n" in cell for cell in cells) and not any(map(_MAXIMUM.fullmatch, cells))
 
 
 def _is_worksheet(table: Table) -> bool:

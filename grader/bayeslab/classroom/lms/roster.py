@@ -3,12 +3,15 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
+from functools import cached_property
 from typing import NamedTuple
 
 from bayeslab.engine.text import printable
 from bayeslab.tables import Row, is_letter, plain_id, simplified
+
+Key = tuple[str, str]  # a kind of spelling, and the text
 
 
 class Person(NamedTuple):
@@ -39,10 +42,8 @@ class Roster:
 
     def __init__(self, lms: str, people: list[Person], handed_in_ids: Iterable[str]) -> None:
         self.lms = lms
-        self._index: dict[tuple[str, str], list[Person]] = defaultdict(list)
-        for person in people:
-            for key in _keys(person):
-                self._index[key].append(person)
+        self._people = people
+        self._by_id = _index(people, _id_keys)
         self._kinds_in_use = _kinds(known for known in handed_in_ids if self.with_id(known))
 
     def with_identity(self, identity: str) -> list[Person]:
@@ -59,10 +60,11 @@ class Roster:
 
     def named(self, name: str) -> list[Person]:
         """All whom the name fits, whatever its case, punctuation and order of words."""
-        found = [self._find("words", spelling) for spelling in _in_any_order(name)]
+        keys = [("words", spelling) for spelling in _in_any_order(name)]
         # "abaraada" is Ada Abara, but "Ana Li" is not An Ali: one side must lack the spaces.
         kind = "run together" if len(_parts(name)) == 1 else "one word"
-        return distinct(*found, *(self._find(kind, spelling) for spelling in _run_together(name)))
+        keys += [(kind, spelling) for spelling in _run_together(name)]
+        return distinct(*(self._by_name.get(key, []) for key in keys))
 
     def with_ids_or_name(self, ids: list[str], name: str) -> list[Person]:
         """For work from another system, where a person may have typed the ids."""
@@ -76,7 +78,12 @@ class Roster:
         return [person for person in by_name if not telling & _kinds(person.ids)]
 
     def _find(self, kind: str, text: str) -> list[Person]:
-        return self._index.get((kind, text), []) if text else []
+        return self._by_id.get((kind, text), [])
+
+    @cached_property
+    def _by_name(self) -> dict[Key, list[Person]]:
+        """Made only if it is needed, since most downloads are matched by id alone."""
+        return _index(self._people, _name_keys)
 
 
 def distinct(*groups: list[Person]) -> list[Person]:
@@ -89,13 +96,25 @@ def words(name: str) -> list[str]:
     return unicodedata.normalize("NFKC", spaced).casefold().split()
 
 
-def _keys(person: Person) -> set[tuple[str, str]]:
+def _index(people: list[Person], keys: Callable[[Person], set[Key]]) -> dict[Key, list[Person]]:
+    index = defaultdict(list)
+    for person in people:
+        for kind, text in keys(person):
+            if text:
+                index[kind, text].append(person)
+    return index
+
+
+def _id_keys(person: Person) -> set[Key]:
     keys = {("identity", person.identity)}
     keys |= {("own id", person.own_id.casefold()), ("plain own id", plain_id(person.own_id))}
     for known in person.ids:
         keys |= {("id", known.casefold()), ("plain id", plain_id(known))}
-    keys |= {("team", spelling) for spelling in person.teams}
-    keys |= {("words", spelling) for spelling in _in_any_order(person.name)}
+    return keys | {("team", spelling) for spelling in person.teams}
+
+
+def _name_keys(person: Person) -> set[Key]:
+    keys = {("words", spelling) for spelling in _in_any_order(person.name)}
     keys |= {("run together", spelling) for spelling in _run_together(person.name)}
     if len(parts := _parts(person.name)) == 1:
         keys.add(("one word", parts[0]))
@@ -110,7 +129,7 @@ def _parts(name: str) -> list[str]:
 def _in_any_order(name: str) -> set[str]:
     """Numbers keep their order, since "Lab 1 2" is not "Lab 2 1"."""
     numbers = re.findall(r"\d+", unicodedata.normalize("NFKC", name))
-    readings = (_parts(name), words(name)) if words(name) else ([name],)
+    readings = [_parts(name), words(name)] if words(name) else [[name]]
     return {" ".join([*sorted(reading), *numbers]) for reading in readings}
 
 

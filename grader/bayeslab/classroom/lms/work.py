@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bayeslab.engine.reading.entries import Entry
 from bayeslab.engine.reading.files import Submission, read_entries
+from bayeslab.engine.storage import file_name
 from bayeslab.engine.text import decode
 
 PLAIN_FOLDER = "folder"
@@ -41,7 +42,7 @@ class HandIn:
     notes: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
     student: str = ""  # the name, made unique
-    key: str = ""  # the same, safe as a file name
+    key: str = ""  # names their files, and stands for them in decisions
 
 
 @dataclass
@@ -57,10 +58,13 @@ class Work(HandIn):
 
 @dataclass
 class Download:
-    lms: str
     works: list[Work]
     unassigned: list[str]  # files that belong to no student
     title: str = ""  # the assignment's, if the download tells it
+
+
+def key_for(work: HandIn) -> str:
+    return file_name(" ".join([work.name[:40], *work.ids[:1]]))
 
 
 def text_of(entry: Entry, limit: int) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple, get_args
 
 from bayeslab.classroom.similarity.features import Document, Kind, features
 
-Print = tuple[Kind, int]  # a feature's kind and its hash
+Fingerprint = tuple[Kind, int]  # a feature's kind and its hash
 FEW = 4  # any two answers can share fewer features than this
 MAX_MATCHES = 3  # for one student
 
@@ -24,13 +24,14 @@ class Overlap(NamedTuple):
 
     def reaches(self, number: int, share: float = 0) -> float:
         """How far it goes towards both of these: 1 where they are just met."""
-        return min(self.number / number, self.share / share) if share else self.number / number
+        by_number = self.number / number
+        return min(by_number, self.share / share) if share else by_number
 
 
 class Match(NamedTuple):
     one: int  # the documents' places in the order in which they were given
     other: int
-    shared: set[Print]  # what both have and few others do
+    shared: set[Fingerprint]  # what both have and few others do
     overlaps: dict[Kind, Overlap]
     strength: float  # 1 is just enough
 
@@ -43,18 +44,18 @@ def rare_limit(documents: int) -> int:
 def find_matches(documents: Iterable[Document], solution: Document, given: Document) -> list[Match]:
     """The strongest first. The solution is numbered last, and what was `given` is no evidence."""
     ignored = {hash(feature.text) for feature in features(given)}
-    owners: dict[Print, list[int]] = defaultdict(list)
+    owners: dict[Fingerprint, list[int]] = defaultdict(list)
     in_class: list[bool] = []
     all_code: list[set[int]] = []
     for document in chain(documents, [solution]):
-        prints = {(feature.kind, hash(feature.text)) for feature in features(document)}
-        prints = {(kind, hashed) for kind, hashed in prints if hashed not in ignored}
-        for found in prints:
-            owners[found].append(len(in_class))
-        all_code.append({hashed for kind, hashed in prints if kind == "code"})
+        found = {(feature.kind, hash(feature.text)) for feature in features(document)}
+        found = {(kind, hashed) for kind, hashed in found if hashed not in ignored}
+        for fingerprint in found:
+            owners[fingerprint].append(len(in_class))
+        all_code.append({hashed for kind, hashed in found if kind == "code"})
         in_class.append(bool(document.key))
 
-    rare: list[set[Print]] = [set() for _ in in_class]
+    rare: list[set[Fingerprint]] = [set() for _ in in_class]
     counts: dict[Kind, Counter[tuple[int, int]]] = {kind: Counter() for kind in get_args(Kind)}
     for (kind, hashed), numbers in owners.items():
         if len(numbers) <= rare_limit(len(in_class)):
@@ -77,7 +78,8 @@ def find_matches(documents: Iterable[Document], solution: Document, given: Docum
             overlaps[kind] = Overlap(pairs[one, other], pairs[one, other] / (fewer or 1))
         less_code = min(len(all_code[one]), len(all_code[other]))
         alike = len(all_code[one] & all_code[other]) / (less_code or 1)
-        if (strength := _strength(overlaps, alike)) >= 1 and (in_class[one] or in_class[other]):
+        strength = _strength(overlaps, alike)
+        if strength >= 1 and (in_class[one] or in_class[other]):
             matches.append(Match(one, other, rare[one] & rare[other], overlaps, strength))
     return _strongest(matches)
 

@@ -1,24 +1,23 @@
 """Comparing a class with itself, our solution and earlier terms, and laying out what was found."""
 
 import ast
-import hashlib
 import textwrap
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
 from msgspec import Struct
 
 from bayeslab.classroom.behaviour import behaviours
+from bayeslab.classroom.decisions import lasting_hash
 from bayeslab.classroom.folder import SIMILARITY, GradedFolder
 from bayeslab.classroom.graded_class import GradedClass
 from bayeslab.classroom.similarity.comparing import FEW, Match, find_matches
-from bayeslab.classroom.similarity.features import Document, Feature, features
-from bayeslab.classroom.store import Store
+from bayeslab.classroom.similarity.features import Document, Feature, Kind, features
+from bayeslab.engine.checking.fingerprints import digest
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
-from bayeslab.reports.markup import coloured_lines
+from bayeslab.reports.colouring import coloured_lines
 from bayeslab.reports.pairs import Pair, Side
 from bayeslab.reports.questions import handout_cells, model_answer
 
@@ -30,7 +29,7 @@ class Comparison(Struct):
 
 def earlier_term(path: Path) -> GradedFolder:
     folder = GradedFolder(path)
-    if not folder.store.stored_keys():
+    if not folder.graded_keys():
         raise UsageError(
             f"--compare-with needs a folder that grade-class wrote, and {path} is none"
         )
@@ -40,21 +39,22 @@ def earlier_term(path: Path) -> GradedFolder:
 def compare_class(graded: GradedClass, keys: list[str], earlier: Sequence[GradedFolder]) -> None:
     """Note the pairs among these students, unless nothing has changed since they were noted."""
     inputs: list[object] = [(key, graded.summary(key).inputs) for key in keys]
-    # Documents are read when needed and not kept, so that a large class fits in memory.
-    readers: list[Callable[[], Document]] = [partial(_stored, graded.folder.store, k) for k in keys]
+    places = [(graded.folder, key, "") for key in keys]
     for term in earlier:
-        paths = sorted(term.notes.glob("*.json"))
-        inputs += [(str(path), path.stat().st_mtime_ns) for path in paths]
-        readers += [partial(_stored, term.store, p.stem, term.path.resolve().name) for p in paths]
-    digest = hashlib.sha256(repr(inputs).encode()).hexdigest()
+        inputs += [(path, path.stat().st_mtime_ns) for path in sorted(term.notes.glob("*.json"))]
+        places += [(term, key, term.path.resolve().name) for key in term.graded_keys()]
     noted = graded.folder.recall(SIMILARITY, Comparison)
-    if noted and noted.inputs == digest:
+    if noted and noted.inputs == digest(inputs):
         return
     ours = solution(graded.kit)
-    matches = find_matches((read() for read in readers), ours, handed_out(graded.kit))
-    readers.append(lambda: ours)
-    pairs = [_pair(readers[match.one](), readers[match.other](), match) for match in matches]
-    graded.folder.remember(SIMILARITY, Comparison(digest, pairs))
+
+    def document(number: int) -> Document:
+        """Read when it is needed and not kept, so that a large class fits in memory."""
+        return _stored(*places[number]) if number < len(places) else ours
+
+    matches = find_matches(map(document, range(len(places))), ours, handed_out(graded.kit))
+    pairs = [_pair(document(match.one), document(match.other), match) for match in matches]
+    graded.folder.remember(SIMILARITY, Comparison(digest(inputs), pairs))
 
 
 def noted_pairs(graded: GradedClass) -> list[Pair]:
@@ -106,44 +106,43 @@ def solution(kit: Kit) -> Document:
     return Document("", "our solution", code, answers, [])
 
 
-def _stored(store: Store, key: str, term: str = "") -> Document:
-    if not (record := store.load(key)):
+def _stored(folder: GradedFolder, key: str, term: str) -> Document:
+    """`term` is empty for a student of this class."""
+    if not (record := folder.load(key)):
         return Document("", key, {}, {}, [])
     result = record.result
+    answers = {answer.id: answer.text for answer in result.answers}
     bugs = [f"{way.task}: {way.title} ({way.id})" for way in behaviours(result)]
     if term:
-        return Document.of("", f"{result.submission} ({term})", result, bugs)
-    return Document.of(key, "", result, bugs)
+        return Document("", f"{result.submission} ({term})", result.code, answers, bugs)
+    return Document(key, "", result.code, answers, bugs)
 
 
 def _pair(one: Document, other: Document, match: Match) -> Pair:
     shared = _shared(one, match)
     sides = _side(one, shared), _side(other, _shared(other, match))
-    of_kind = {
-        kind: [feature for feature in shared if feature.kind == kind] for kind in match.overlaps
-    }
-    lines = {
-        kind: {(f.where, n) for f in of_kind[kind] for n in _lines(f)}
-        for kind in ("code", "comment")
-    }
     evidence = []
     if match.overlaps["code"].number >= FEW:
         evidence.append(
-            f"{len(lines['code'])} lines of code are the same but for names and layout "
+            f"{_count_lines(shared, 'code')} lines of code are the same but for names and layout "
             f"({match.overlaps['code'].share:.0%} of the uncommon code)."
         )
-    if count := len(lines["comment"]):
-        evidence.append(f"Comments have the same words in {count} line{'s' * (count > 1)}.")
+    if count := _count_lines(shared, "comment"):
+        evidence.append(f"Comments have the same words in {count} line{'s' if count > 1 else ''}.")
     if match.overlaps["name"].share > 0.5:
-        names = sorted({feature.text for feature in of_kind["name"]}, key=lambda n: (-len(n), n))
-        evidence.append(f"The same uncommon names: {', '.join(names[:6])}.")
+        names = {feature.text for feature in shared if feature.kind == "name"}
+        longest = sorted(names, key=lambda name: (-len(name), name))[:6]
+        evidence.append(f"The same uncommon names: {', '.join(longest)}.")
     for question, pieces in sides[0].answers.items():
         share = sum(len(text) for text, same in pieces if same) / len(one.answers[question])
         evidence.append(f"{share:.0%} of the answer to {question} is word for word the same.")
-    for bug in of_kind["bug"]:
-        evidence.append(f"The same uncommon bug, in {bug.text.rpartition(' (')[0]}.")
-    name = hashlib.sha256(repr((one.key, other.key, other.label)).encode()).hexdigest()[:12]
-    return Pair(name, *sides, evidence)
+    for bug in (feature.text for feature in shared if feature.kind == "bug"):
+        evidence.append(f"The same uncommon bug, in {bug.rpartition(' (')[0]}.")
+    return Pair(lasting_hash(repr((one.key, other.key, other.label)), 12), *sides, evidence)
+
+
+def _count_lines(shared: list[Feature], kind: Kind) -> int:
+    return len({(f.where, line) for f in shared if f.kind == kind for line in _lines(f)})
 
 
 def _shared(document: Document, match: Match) -> list[Feature]:
@@ -165,7 +164,7 @@ def _side(document: Document, shared: list[Feature]) -> Side:
     return Side(
         key=document.key,
         label=document.label,
-        code={file: coloured_lines(document.code[file]) for file in lines},
+        code={file: list(coloured_lines(document.code[file])) for file in lines},
         shared_lines={file: sorted(numbers) for file, numbers in lines.items()},
         answers={name: _pieces(document.answers[name], at) for name, at in characters.items()},
     )

@@ -9,8 +9,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bayeslab.classroom.download import HandIn, Work
-from bayeslab.classroom.gradebook import Gradebook, Person
+from bayeslab.classroom.gradebook import Gradebook
+from bayeslab.classroom.lms.roster import Person
+from bayeslab.classroom.lms.work import HandIn, Work
 from bayeslab.classroom.matching import hand_in_for, match
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.storage import numbered
@@ -50,18 +51,20 @@ class Directory:
     """Finds a student by whatever a person would type for them."""
 
     def __init__(self, students: Iterable[Student]) -> None:
+        # By a spelling's place in `_spellings` and its text, the students so called, by key.
         self._called: dict[tuple[int, str], dict[str, Student]] = defaultdict(dict)
         for student in students:
             own = [student.key, student.name, student.hand_in.student, student.hand_in.name]
-            for name in (*own, *student.former_names, *student.former_keys, *student.ids):
+            for name in {*own, *student.former_names, *student.former_keys, *student.ids}:
                 for spelling in enumerate(_spellings(name)):
                     self._called[spelling][student.key] = student
 
     def find(self, name: str, where: str) -> Student | None:
-        words = _words(name)
+        words = _words(folded(name))
         run_together = ["".join(words), "".join(words[-1:] + words[:-1])]  # as in Canvas: dahldev
         for spelling in (*enumerate(_spellings(name)), *((1, text) for text in run_together)):
-            if len(found := self._called.get(spelling, {})) > 1:
+            found = self._called.get(spelling, {})
+            if len(found) > 1:
                 raise UsageError(f"{where}: `{name}` could be {' or '.join(found)}")
             if found:
                 return next(iter(found.values()))
@@ -74,14 +77,15 @@ def folded(name: str) -> str:
 
 
 def _words(name: str) -> list[str]:
-    return [word for word in re.split(r"[\s,_]+", folded(name)) if word]
+    return re.findall(r"[^\s,_]+", name)
 
 
 def _spellings(name: str) -> list[str]:
     """From the strictest to the loosest, which takes "Dev Dahl" for "Dahl, Dev"."""
-    words = _words(name)
+    plain = folded(name)
+    words = _words(plain)
     in_any_order = words if any(map(str.isdigit, name)) else sorted(words)  # Lab 1 2 is not Lab 2 1
-    return [name, folded(name), " ".join(in_any_order)]
+    return [name, plain, " ".join(in_any_order)]
 
 
 def enrol(works: list[Work], book: Gradebook | None) -> list[Student]:
@@ -127,7 +131,8 @@ def add_work(
     Returns the names of those that are nobody's so far, and so count as new students.
     """
     directory, keys = Directory(students), Counter(s.key.casefold() for s in students)
-    people, new = match(book, added).people if book else {}, []
+    people = match(book, added).people if book else {}
+    new = []
     for work in added:
         where = f"added/{work.name}"
         student = directory.find(work.name, where)
@@ -136,40 +141,38 @@ def add_work(
         if not student:
             new.append(work.name)
             work.key = numbered(work.key, keys)
-            students.append(student := Student.of(work.without_files(), "download"))
+            student = Student.of(work.without_files(), "download")
+            students.append(student)
         if student.source == "added":
             raise UsageError(f"{where}: another entry there is {student.name}'s too")
-        replaced = (
-            "in place of what was in the download" if student.key in works else "to the class"
-        )
         student.source = "added"
-        # The download's time and notes were about other files.
-        student.hand_in = known = dataclasses.replace(
-            student.hand_in,
-            submitted="",
-            submitted_at=None,
-            late=False,
-            notes=[f"The staff added this work {replaced}."],
-            flags=[],
+        how = "in place of what was in the download" if student.key in works else "to the class"
+        notes = [f"The staff added this work {how}."]
+        # The download's time, notes and flags were about other files.
+        known = dataclasses.replace(
+            student.hand_in, submitted="", submitted_at=None, late=False, notes=notes, flags=[]
         )
+        student.hand_in = known
         works[student.key] = dataclasses.replace(
             work, name=known.name, ids=known.ids, student=known.student, key=known.key
         )
     return new
 
 
-def link_earlier(students: list[Student], earlier: list[HandIn]) -> None:
+def link_earlier(students: list[Student], earlier: list[HandIn]) -> list[str]:
     """Add the students whom earlier runs graded under other keys.
 
     One who is here under a new name, with the same id, keeps their decisions. The rest are absent.
+    Returns a line for each new name.
     """
-    by_sign: dict[str, list[Student]] = defaultdict(list)
+    known_by: dict[str, list[Student]] = defaultdict(list)
     for student in students:
         own = [] if student.has_work else [student.key, *student.ids]
-        for sign in (student.hand_in.name, *student.hand_in.ids, *own):
-            by_sign[sign].append(student)
+        for name in (student.hand_in.name, *student.hand_in.ids, *own):
+            known_by[name].append(student)
+    renamed = []
     for before in earlier:
-        found = (student for sign in before.ids or [before.name] for student in by_sign[sign])
+        found = (student for name in before.ids or [before.name] for student in known_by[name])
         same = {student.key: student for student in found if _agree(before, student)}
         if len(same) != 1:
             students.append(Student.of(before, "absent"))
@@ -177,8 +180,11 @@ def link_earlier(students: list[Student], earlier: list[HandIn]) -> None:
         (student,) = same.values()
         student.former_keys.append(before.key)
         student.former_names.append(before.name)
-        if not student.has_work:
+        if student.has_work:
+            renamed.append(f"{before.name} -> {student.hand_in.student}")
+        else:
             student.source = "absent"
+    return renamed
 
 
 def _agree(before: HandIn, student: Student) -> bool:
