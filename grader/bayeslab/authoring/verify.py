@@ -176,8 +176,8 @@ def _report(part: str, trials: list[Trial], outcomes: dict[str, Outcome], say: S
         if not all(key in outcomes for key in keys):
             continue
         is_variant = kind in ("wrong", "right")
-        file = f"grader/mistakes/{part}.toml" if is_variant else f"solution/{part}.py"
-        found = [f"{file}: {name}: {problem}" for key in keys for problem in outcomes[key].problems]
+        where = f"grader/mistakes/{part}.toml: {name}" if is_variant else f"{kind}/{name}"
+        found = [f"{where}: {problem}" for key in keys for problem in outcomes[key].problems]
         if kind == "wrong" and not found and outcomes[keys[0]].has_full_marks:
             name = f"{name:<36} gets through, because of `off` or your corpus"
         say(_line(found, kind, name))
