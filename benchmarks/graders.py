@@ -1,7 +1,7 @@
 """Each grader in its best set-up: what to write beforehand, what to time, and its scores.
 
-Every function gets an empty folder and the submissions, keeps all cores busy, and returns the
-commands to time with a function that reads the total of the scores afterwards.
+Every grader is a function of a `Job`. It keeps all cores busy, and returns the commands to time,
+with a function that reads the total of the scores afterwards.
 """
 
 import csv
@@ -11,7 +11,7 @@ import re
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from measure import Command
 from workload import BAYESLAB, for_a_peer, in_starter, notebook
@@ -55,34 +55,34 @@ for number, path in enumerate(sys.argv[1:]):
 """
 
 
-def _data() -> Path:
-    return Path(os.environ["BENCHMARK_DATA"])
+class Job(NamedTuple):
+    folder: Path  # an empty one
+    data: Path  # as `workload.prepare` wrote it
+    sources: list[str]
+    # "bare" is one cell of code, and "starter" our whole notebook. With "tagged", the instructor
+    # has told the peers to skip its experiments.
+    notebooks: str
+
+    @property
+    def points(self) -> dict[str, int]:
+        """By check."""
+        points: dict[str, int] = json.loads((self.data / "checks.json").read_text())
+        return points
+
+    def cells(self, source: str, *, peer: bool) -> list[dict[str, Any]]:
+        if self.notebooks == "bare":
+            return [{"source": source}]
+        cells = in_starter(source)
+        return for_a_peer(cells, experiments=self.notebooks == "starter") if peer else cells
 
 
-def _points() -> dict[str, int]:
-    points: dict[str, int] = json.loads((_data() / "checks.json").read_text())
-    return points
-
-
-def _cells(source: str, *, peer: bool) -> list[dict[str, Any]]:
-    """BENCHMARK_NOTEBOOKS is "bare" for one cell of code, or "starter" for our whole notebook.
-
-    With "tagged", the instructor has told the peers to leave the handout's experiments out.
-    """
-    if (kind := os.environ.get("BENCHMARK_NOTEBOOKS", "bare")) == "bare":
-        return [{"source": source}]
-    cells = in_starter(source)
-    return for_a_peer(cells, experiments=kind == "starter") if peer else cells
-
-
-def _shares(folder: Path, sources: list[str], suffix: str, *, peer: bool = True) -> list[list[str]]:
+def _shares(job: Job, suffix: str, *, peer: bool = True) -> list[list[str]]:
     """Write the submissions, and deal them out to the cores."""
-    (folder / "class").mkdir()
-    names = [f"class/s{i}{suffix}" for i in range(len(sources))]
-    for name, source in zip(names, sources, strict=True):
-        (folder / name).write_text(
-            source if suffix == ".py" else notebook(_cells(source, peer=peer))
-        )
+    (job.folder / "class").mkdir()
+    names = [f"class/s{i}{suffix}" for i in range(len(job.sources))]
+    for name, source in zip(names, job.sources, strict=True):
+        text = source if suffix == ".py" else notebook(job.cells(source, peer=peer))
+        (job.folder / name).write_text(text)
     return [names[core::CORES] for core in range(min(CORES, len(names)))]
 
 
@@ -97,29 +97,29 @@ def _column(paths: list[Path]) -> float:
     return sum(float(row["score"] or 0) for table in tables for row in table)
 
 
-def bayeslab(folder: Path, sources: list[str]) -> Prepared:
-    _shares(folder, sources, ".ipynb", peer=False)
-    kit: Command = ["--kit", _data() / "kit"]
-    if len(sources) == 1:
+def bayeslab(job: Job) -> Prepared:
+    _shares(job, ".ipynb", peer=False)
+    kit: Command = ["--kit", job.data / "kit"]
+    if len(job.sources) == 1:
         grade: Command = [BAYESLAB, "grade", "class/s0.ipynb", "--json", *kit]
-        return [grade], lambda: float(json.loads((folder / "log.txt").read_text())["score"])
+        return [grade], lambda: float(json.loads((job.folder / "log.txt").read_text())["score"])
     grade = [BAYESLAB, "grade-class", "class", "--out", "out", *kit]
-    return [grade], lambda: _column([folder / "out/grades.csv"])
+    return [grade], lambda: _column([job.folder / "out/grades.csv"])
 
 
-def otter(folder: Path, sources: list[str]) -> Prepared:
-    (folder / "tests").mkdir()
+def otter(job: Job) -> Prepared:
+    (job.folder / "tests").mkdir()
     lines = ["from otter.test_files import test_case", "OK_FORMAT = False", "name = 'core'"]
-    for number, (check, points) in enumerate(_points().items()):
+    for number, (check, points) in enumerate(job.points.items()):
         lines += [f"@test_case(points={points})", f"def test_{number}(env):"]
         lines.append(f"    import direct; direct.run({check!r}, env)")
-    (folder / "tests/core.py").write_text("\n".join(lines))
-    _run(folder, "otter", "generate", "-t", "tests", "-o", "autograder.zip")
-    shares = _shares(folder, sources, ".ipynb")
-    return [["python", "-c", _OTTER_LOOP, *share] for share in shares], _logged(folder)
+    (job.folder / "tests/core.py").write_text("\n".join(lines))
+    _run(job.folder, "otter", "generate", "-t", "tests", "-o", "autograder.zip")
+    shares = _shares(job, ".ipynb")
+    return [["python", "-c", _OTTER_LOOP, *share] for share in shares], _logged(job.folder)
 
 
-def nbgrader(folder: Path, sources: list[str]) -> Prepared:
+def nbgrader(job: Job) -> Prepared:
     """A course folder per core, since they would wait for each other on one database."""
 
     def cell(name: str, source: str, **kind: Any) -> dict[str, Any]:
@@ -129,14 +129,14 @@ def nbgrader(folder: Path, sources: list[str]) -> Prepared:
 
     tests = [
         cell(c, f"import direct; direct.run({c!r}, globals())", grade=True, locked=True, points=p)
-        for c, p in _points().items()
+        for c, p in job.points.items()
     ]
-    courses = [folder / f"course{core}" for core in range(min(CORES, len(sources)))]
+    courses = [job.folder / f"course{core}" for core in range(min(CORES, len(job.sources)))]
     for core, course in enumerate(courses):
-        files = {f"submitted/s{i}": source for i, source in enumerate(sources[core::CORES])}
+        files = {f"submitted/s{i}": source for i, source in enumerate(job.sources[core::CORES])}
         for place, source in ({"source": ""} | files).items():
             (course / place / "hw").mkdir(parents=True)
-            work = _cells(source, peer=True) if place != "source" else []
+            work = job.cells(source, peer=True) if place != "source" else []
             cells = [*work, *tests]
             (course / place / "hw/hw.ipynb").write_text(notebook(cells))
         _run(course, "nbgrader", "generate_assignment", "hw")
@@ -149,23 +149,23 @@ def nbgrader(folder: Path, sources: list[str]) -> Prepared:
     return [["env", "-C", c, "nbgrader", "autograde", "hw", "--force"] for c in courses], total
 
 
-def pytest(folder: Path, sources: list[str]) -> Prepared:
-    (folder / "direct_fixtures.py").write_text(_CONFTEST)
+def pytest(job: Job) -> Prepared:
+    (job.folder / "direct_fixtures.py").write_text(_CONFTEST)
     files = sorted(
-        {f"{side}/core/test_{task}.py" for task, side, _ in (c.split(".") for c in _points())}
+        {f"{side}/core/test_{task}.py" for task, side, _ in (c.split(".") for c in job.points)}
     )
     options = "-qs -p direct_fixtures --noconftest --import-mode=importlib "
-    options += f"--disable-plugin-autoload --tb=no -c {os.devnull} --rootdir {_data()}"
-    checks = " ".join(str(_data() / "kit/grader/checks" / file) for file in files)
+    options += f"--disable-plugin-autoload --tb=no -c {os.devnull} --rootdir {job.data}"
+    checks = " ".join(str(job.data / "kit/grader/checks" / file) for file in files)
     loop = f'for s in "$@"; do SUBMISSION=$s python -m pytest {options} {checks}; done'
-    shares = _shares(folder, sources, ".py")
-    return [["bash", "-c", loop, "-", *share] for share in shares], _logged(folder)
+    shares = _shares(job, ".py")
+    return [["bash", "-c", loop, "-", *share] for share in shares], _logged(job.folder)
 
 
-def floor(folder: Path, sources: list[str]) -> Prepared:
+def floor(job: Job) -> Prepared:
     """The checks' calls and no more, in one warm process per core: no isolation, no comparing."""
-    shares = _shares(folder, sources, ".py")
-    return [["python", "-c", _FLOOR_LOOP, *share] for share in shares], _logged(folder)
+    shares = _shares(job, ".py")
+    return [["python", "-c", _FLOOR_LOOP, *share] for share in shares], _logged(job.folder)
 
 
 def _run(folder: Path, *command: str) -> None:

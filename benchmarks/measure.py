@@ -17,6 +17,10 @@ class Cost(NamedTuple):
     megabytes: float
     finished: bool
 
+    def each(self, count: int) -> tuple[str, str]:
+        """The wall and CPU seconds for one of so many submissions."""
+        return f"{self.wall / count:.3g}", f"{self.cpu / count:.3g}"
+
 
 def measure(*commands: Command, folder: Path, timeout: float = 3600) -> Cost:
     """CPU time is the whole machine's, less our own, so nothing else should be running.

@@ -4,7 +4,10 @@ from functools import partial
 
 import pytest
 
-from support import CLASSIFIER, IMPORTS, PRESENCE, SOLUTION, TYPICAL, lost
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.reading.files import Submission
+from bayeslab.sandbox.workers import Workers
+from support import CLASSIFIER, CONFINED, IMPORTS, PRESENCE, SOLUTION, TYPICAL, checks, edit, lost
 
 
 @pytest.fixture
@@ -124,3 +127,23 @@ def test_a_call_with_the_students_own_option_goes_to_their_function(grade):
         "word_features(set(d) if self.binary else d)", "word_features(d, self.binary)"
     )
     assert lost(grade(source)) == {"word_features"}
+
+
+def test_a_stand_in_stops_answering_when_the_submissions_time_is_used_up(own_kit):
+    settings = own_kit / "assignment/assignment.toml"
+    edit(settings, "submission_seconds = 90", "submission_seconds = 2")
+    edit(settings, "slow_check_seconds = 30", "slow_check_seconds = 1")
+    hang = "    while tokens == ['slow']: pass\n"
+    edit(own_kit / "solution/core.py", '    return {"WORD_"', hang + '    return {"WORD_"')
+    source = """
+def word_features(tokens): return {}
+def create_vocab(examples):
+    for _ in range(5):
+        try: word_features(["slow"])
+        except ValueError as error: last = error
+    raise last
+"""
+    with Workers(Kit.open(own_kit), sandbox=CONFINED) as workers:
+        submission = Submission("hw", {"hw.py": source.encode()})
+        result = workers.grade(submission, ["word_features", "create_vocab"], repair=False)
+    assert "used up its time" in checks(result, "create_vocab")[0].message

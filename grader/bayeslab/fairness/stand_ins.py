@@ -90,6 +90,8 @@ class WithStandIns(CodeUnderTest):
 
     def _handler(self, name: str, hidden: bool) -> Handler:
         def call(*args: Any, **kwargs: Any) -> Any:
+            if self.account.seconds_left <= 0:
+                raise ValueError("the submission as a whole has used up its time")
             reference = self.checker.reference(self.part)
             before = reference.account.seconds_spent
             try:

@@ -48,7 +48,9 @@ class Child:
         self.process = psutil.Process(hello.pid)
         self.uid = hello.uid
         self.clock = (~hello.pid << 3) | 2  # Linux's id for the CPU clock of a process
-        self.cpu = self.other = 0.0
+        self.cpu = 0.0
+        self.other = 0.0  # seconds asleep, and those that we spent on its callbacks
+        self.unread = bytearray()
         self.paused = False
 
     @classmethod
@@ -83,10 +85,7 @@ class Child:
         try:
             while True:
                 self._send(_LENGTH.pack(len(data)) + data)
-                (size,) = _LENGTH.unpack(self._receive(_LENGTH.size))
-                if size > MAX_BYTES + 2**20:
-                    raise msgspec.DecodeError
-                message: Reply | Message = _MESSAGES.decode(self._receive(size))
+                message: Reply | Message = _MESSAGES.decode(self._receive())
                 if isinstance(message, Reply | Skipped) and message.raised:
                     self._find_outside_cause(message.raised)
                 if isinstance(message, Reply):
@@ -94,6 +93,8 @@ class Child:
                 start = time.thread_time()
                 data = requester.receive(message)
                 self.other += time.thread_time() - start  # or it could keep us busy for free
+                if self.spent() > requester.deadline:
+                    raise Stopped("timeout", "was stopped")
         except (msgspec.DecodeError, UnicodeError, RecursionError):
             raise Stopped("error", "wrote to a file descriptor that is not its own") from None
         except (ConnectionError, EOFError):
@@ -116,18 +117,27 @@ class Child:
     def _send(self, data: bytes) -> None:
         rest = memoryview(data)
         while rest:
-            self._wait(select.POLLOUT)
-            with suppress(BlockingIOError):
+            try:
                 rest = rest[self.socket.send(rest) :]
+            except BlockingIOError:
+                self._wait(select.POLLOUT)
 
-    def _receive(self, size: int) -> bytearray:
-        data = bytearray()
-        while len(data) < size:
+    def _receive(self) -> bytearray:
+        """One message, which comes after its length."""
+        self._read_until(_LENGTH.size)
+        end = _LENGTH.size + _LENGTH.unpack_from(self.unread)[0]
+        if end > MAX_BYTES + 2**20:
+            raise msgspec.DecodeError
+        self._read_until(end)
+        message, self.unread = self.unread[_LENGTH.size : end], self.unread[end:]
+        return message
+
+    def _read_until(self, size: int) -> None:
+        while len(self.unread) < size:
             self._wait(select.POLLIN)
-            if not (piece := self.socket.recv(min(size - len(data), 2**18))):
+            if not (piece := self.socket.recv(2**16)):
                 raise EOFError
-            data += piece
-        return data
+            self.unread += piece
 
     def _wait(self, event: int) -> None:
         poll = select.poll()

@@ -46,11 +46,12 @@ def main() -> None:
 
 
 def _serve(kit: Kit, jobs: IO[bytes], replies: IO[bytes], checks: list[CheckFunction]) -> None:
+    job: Job  # the one in hand, which says whether its code is to be confined
     checker = Checker(kit, checks, lambda: launch(job.address), AnswerKey.of(kit))
     _prepare(checker)
     gc.freeze()
     while True:
-        job: Job = pickle.load(jobs)
+        job = pickle.load(jobs)
         reply: object
         try:
             reply = _grade(job, checker) if job.submission else _public_key(checker)

@@ -4,7 +4,8 @@ import ast
 import doctest
 import marshal
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from bayeslab.engine.errors import GraderError
@@ -28,6 +29,7 @@ class Example(NamedTuple):
 class Specification:
     module: Module
     graded: set[str]
+    _examples: dict[str, list[Example]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, kit: Kit, part: str) -> "Specification":
@@ -47,11 +49,18 @@ class Specification:
             return next((member for member in methods if member.name == method), None)
         return node
 
-    def is_class(self, name: str) -> bool:
-        return isinstance(self.definition(name), ast.ClassDef)
+    @cached_property
+    def classes(self) -> set[str]:
+        nodes = (statement.node for statement in self.module.statements)
+        return {node.name for node in nodes if isinstance(node, ast.ClassDef)}
 
-    def examples(self, name: str) -> Iterator[Example]:
+    def examples(self, name: str) -> list[Example]:
         """A docstring's examples, after the imports and the given code that they use."""
+        if name not in self._examples:
+            self._examples[name] = list(self._read_examples(name))
+        return self._examples[name]
+
+    def _read_examples(self, name: str) -> Iterator[Example]:
         node = self.definition(name)
         docstring = isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node)
         examples = doctest.DocTestParser().get_examples(docstring or "")

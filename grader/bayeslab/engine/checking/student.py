@@ -223,7 +223,7 @@ class Student:
             target,
             list(args),
             kwargs,
-            keep_result=target.owner is None and setting.specification.is_class(target.name),
+            keep_result=target.owner is None and target.name in setting.specification.classes,
             watch_arguments=self._unchanged,
             watch_code=bool(setting.forbidden) or self._used is not None,
         )
