@@ -247,14 +247,14 @@ def mean_and_error(scores: list[float]) -> tuple[float, float]:
 
 
 def open_features(tokens: list[str]) -> dict[str, float]:
-    """Describe one review by features of your own design, as {name: value}.
+    """Describe one document by features of your own design, as {name: value}.
 
     A name is any string. A value is a number from 0 to 1,000,000, which the classifier takes
-    as a count: it can be fractional. A review of n tokens can have up to 100 + 10 n features,
-    and n can be 0. Different reviews should get different features, and the same review
+    as a count: it can be fractional. A document of n tokens can have up to 100 + 10 n features,
+    and n can be 0. Different documents should get different features, and the same document
     always the same ones. Leave `tokens` unchanged.
 
-    You may call your other functions and `opinion_words`. Do not read the reviews or their
+    You may call your other functions and `opinion_words`. Do not read the corpus or its
     labels from here.
 
     >>> all(value >= 0 for value in open_features(["a", "fine", "film"]).values())
@@ -262,16 +262,19 @@ def open_features(tokens: list[str]) -> dict[str, float]:
     """
     opinions = _all_opinion_words()
     weights = _sentence_weights(tokens)
-    found = list(zip(bigrams(tokens), weights, strict=False))
+    # A bigram has the weight of its first token.
+    found = list(zip(bigrams(tokens), weights[:-1], strict=True))
     for token, marked, weight in zip(tokens, mark_negation(tokens), weights, strict=True):
-        # An opinion word speaks three times as loudly as another, and negation can turn it.
-        found.append((marked, 3 * weight) if token in opinions else (token, weight))
-    # Presence, not counts: a feature gets the weight of its most telling place.
+        if token in opinions:  # it counts three times, and is marked if it is negated
+            found.append((marked, 3 * weight))
+        else:
+            found.append((token, weight))
+    # Presence, not counts: a feature that occurs several times keeps its highest weight.
     features: dict[str, float] = {}
     for name, weight in found:
         if weight > features.get(name, 0):
             features[name] = weight
-    # Every review has the same say in training, however long it is.
+    # Every document counts as 1,500 tokens in training, however long it is.
     total = sum(features.values())
     return {name: 1500 * weight / total for name, weight in features.items()}
 

@@ -210,14 +210,14 @@ def mean_and_error(scores: list[float]) -> tuple[float, float]:
 
 
 def open_features(tokens: list[str]) -> dict[str, float]:
-    """Describe one review by features of your own design, as {name: value}.
+    """Describe one document by features of your own design, as {name: value}.
 
     A name is any string. A value is a number from 0 to 1,000,000, which the classifier takes
-    as a count: it can be fractional. A review of n tokens can have up to 100 + 10 n features,
-    and n can be 0. Different reviews should get different features, and the same review
+    as a count: it can be fractional. A document of n tokens can have up to 100 + 10 n features,
+    and n can be 0. Different documents should get different features, and the same document
     always the same ones. Leave `tokens` unchanged.
 
-    You may call your other functions and `opinion_words`. Do not read the reviews or their
+    You may call your other functions and `opinion_words`. Do not read the corpus or its
     labels from here.
 
     >>> all(value >= 0 for value in open_features(["a", "fine", "film"]).values())

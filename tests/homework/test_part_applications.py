@@ -24,13 +24,13 @@ from bayeslab import federalist
 from bayeslab.authoring.chapter_text import read_chapter
 from bayeslab.corpora import load
 from bayeslab.engine.kit import Kit
+from support import ROOT
 
-ROOT = Path(__file__).parents[2]
 CHAPTER = read_chapter(Kit.open(ROOT, "applications"), "applications")
 PROSE = " ".join(CHAPTER.split())
 CELLS = re.findall(r"```python\n(.*?)```", CHAPTER, re.S)
 ours = SimpleNamespace(**runpy.run_path(str(ROOT / "solution/applications.py")))
-repeatable = settings(derandomize=True, deadline=None, max_examples=15, database=None)
+few = settings(max_examples=15)
 
 
 def row(title):
@@ -141,7 +141,7 @@ def test_the_federalist_cell(notebook, tmp_path, monkeypatch):
     assert run(notebook, "book =").splitlines() == verdicts
 
 
-@repeatable
+@few
 @given(st.lists(st.tuples(*[st.sampled_from("abc")] * 2), min_size=1), st.floats(0.1, 5))
 def test_metrics_agree_with_sklearn(pairs, beta):
     truth, guesses = map(list, zip(*pairs, strict=True))
@@ -157,7 +157,7 @@ def test_metrics_agree_with_sklearn(pairs, beta):
     assert ours.macro_f1(truth, guesses) == pytest.approx(macro)
 
 
-@repeatable
+@few
 @given(st.lists(st.tuples(st.integers(-4, 4), st.booleans())), st.sampled_from([0.5, 0.75, 1]))
 def test_threshold_agrees_with_sklearn(pairs, target):
     scores, is_spam = zip((0, True), *pairs, strict=True)

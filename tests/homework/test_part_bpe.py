@@ -3,21 +3,19 @@
 import re
 import runpy
 from collections import Counter
-from pathlib import Path
 from types import SimpleNamespace
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from bayeslab.authoring.chapter_text import read_chapter
 from bayeslab.engine.kit import Kit
+from support import ROOT
 
-ROOT = Path(__file__).parents[2]
 CHAPTER = read_chapter(Kit.open(ROOT, "bpe"), "bpe")
 PROSE = " ".join(CHAPTER.split())
 bpe = SimpleNamespace(**runpy.run_path(str(ROOT / "solution" / "bpe.py")))
 
-repeatable = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 words = st.text("abw/\\A", min_size=1, max_size=8)
 texts = st.dictionaries(words, st.integers(1, 4), max_size=6)
 
@@ -39,7 +37,6 @@ def oracle(text, limit):
     return merges, lines.split()
 
 
-@repeatable
 @given(texts, st.integers(0, 30))
 def test_learning_and_encoding_match_the_oracle(text, limit):
     merges, symbols = oracle(text, limit)
@@ -47,7 +44,6 @@ def test_learning_and_encoding_match_the_oracle(text, limit):
     assert bpe.bpe_encode(list(Counter(text).elements()), merges) == symbols
 
 
-@repeatable
 @given(texts, st.lists(words | st.just("<好>"), max_size=5))
 def test_decoding_undoes_encoding(text, tokens):
     assert bpe.bpe_decode(bpe.bpe_encode(tokens, bpe.bpe_learn(text, 10))) == tokens

@@ -3,7 +3,6 @@
 import math
 import re
 import runpy
-from pathlib import Path
 from random import Random
 from types import SimpleNamespace
 
@@ -21,14 +20,14 @@ from bayeslab.corpora import tokenize
 from bayeslab.engine.checking.failure import Failure
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.running.wire import Opaque
+from support import ROOT
 
-ROOT = Path(__file__).parents[2]
 CHAPTER = read_chapter(Kit.open(ROOT, "features"), "features")
 PROSE = " ".join(CHAPTER.split())
 solution = SimpleNamespace(**runpy.run_path(str(ROOT / "solution/features.py")))
 
 pytestmark = pytest.mark.filterwarnings("ignore:Unknown pytest.mark.slow")
-repeatable = settings(derandomize=True, deadline=None, max_examples=25)
+few = settings(max_examples=25)
 words = st.sampled_from(["a", "b", "C", "not", "Isn't", "know", ".", "!"])
 documents = st.lists(st.lists(words, min_size=2, max_size=8), min_size=1, max_size=5)
 
@@ -121,7 +120,7 @@ def test_following_the_hints_does_not_reach_the_last_steps(scoring):
     assert 2 <= sum(right >= int(step.replace(",", "")) for step in steps) <= 3
 
 
-@repeatable
+@few
 @given(st.lists(words, max_size=12))
 def test_negation_looks_back_to_the_clause_start(tokens):
     expected = []
@@ -132,7 +131,7 @@ def test_negation_looks_back_to_the_clause_start(tokens):
     assert solution.mark_negation(tokens) == expected
 
 
-@repeatable
+@few
 @given(documents)
 def test_counts_and_weights_agree_with_scikit_learn(corpus):
     counter = CountVectorizer(analyzer=list)

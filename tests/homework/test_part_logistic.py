@@ -5,7 +5,6 @@ import re
 import runpy
 import sys
 from ast import literal_eval
-from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -18,14 +17,14 @@ from sklearn.metrics import log_loss
 
 from bayeslab.authoring.chapter_text import read_chapter
 from bayeslab.engine.kit import Kit
+from support import ROOT
 
-ROOT = Path(__file__).parents[2]
 CHAPTER = read_chapter(Kit.open(ROOT, "logistic"), "logistic")
 PROSE = " ".join(CHAPTER.split())
 SOLUTION = runpy.run_path(str(ROOT / "solution" / "logistic.py"))
 lr = SimpleNamespace(**SOLUTION)
 
-repeatable = settings(derandomize=True, deadline=None, database=None, max_examples=40)
+few = settings(max_examples=40)
 seeds = st.integers(0, 10**6)
 
 
@@ -43,7 +42,7 @@ def problem(seed):
     return *rng.normal(size=(2, 4)), x, y, lambda p: lr.logistic_log_likelihood(p[:3], p[3], x, y)
 
 
-@repeatable
+@few
 @given(st.lists(st.floats(-800, 800) | st.floats(allow_nan=False, allow_infinity=False)))
 def test_sigmoids_match_scipy(values):
     z = np.array(values)
@@ -51,7 +50,7 @@ def test_sigmoids_match_scipy(values):
     np.testing.assert_allclose(lr.log_sigmoid(z), log_expit(z), rtol=1e-12, atol=1e-305)
 
 
-@repeatable
+@few
 @given(seeds)
 def test_log_likelihood_and_gradient(seed):
     p, _, x, y, likelihood = problem(seed)
@@ -60,7 +59,7 @@ def test_log_likelihood_and_gradient(seed):
     np.testing.assert_allclose(gradient, approx_fprime(p, likelihood), atol=1e-6)
 
 
-@repeatable
+@few
 @given(seeds, st.floats(0, 1))
 def test_log_likelihood_is_concave(seed, t):
     p, q, _, _, likelihood = problem(seed)

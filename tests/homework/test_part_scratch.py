@@ -6,7 +6,6 @@ import runpy
 from fractions import Fraction
 from html.parser import HTMLParser
 from itertools import product
-from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -21,8 +20,8 @@ from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 from bayeslab.authoring.chapter_text import read_chapter
 from bayeslab.corpora import movie_reviews
 from bayeslab.engine.kit import Kit
+from support import ROOT
 
-ROOT = Path(__file__).parents[2]
 CHAPTER = read_chapter(Kit.open(ROOT, "scratch"), "scratch")
 nb = SimpleNamespace(**runpy.run_path(str(ROOT / "solution/scratch.py")))
 with pytest.MonkeyPatch.context() as patch:
@@ -34,7 +33,7 @@ MODELS = {
     "Binary": (nb.binary_log_likelihoods, nb.binary_log_scores),
     "Bernoulli": (nb.bernoulli_presence, nb.bernoulli_log_scores),
 }
-few = settings(derandomize=True, deadline=None, max_examples=15)
+few = settings(max_examples=15)
 token_lists = st.lists(st.sampled_from(["a", "A", "b", "!", "c d"]), max_size=6)
 corpora = st.lists(st.tuples(token_lists, st.sampled_from("xyz")), max_size=6).map(
     lambda pairs: ([["a"], ["b"], *(d for d, _ in pairs)], ["x", "y", *(c for _, c in pairs)])

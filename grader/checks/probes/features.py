@@ -52,7 +52,7 @@ def _objection(features: Any, most: int) -> str | None:
     if not isinstance(features, dict):
         return f"must return a dictionary, not {show(features)}"
     if len(features) > most:
-        return f"has {len(features):,} features, and the limit for this review is {most:,}"
+        return f"has {len(features):,} features, and the limit for this document is {most:,}"
     for name, value in features.items():
         if type(name) is not str:
             return f"has the name {show(name)}, which is not a string"

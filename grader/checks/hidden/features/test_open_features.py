@@ -119,8 +119,8 @@ def climb(student, rng, step):
 def test_first_step(student, rng):
     """Your features reach the first step of the handout's table.
 
-    The features must be usable for every review, and ready in time. To see your count, run the
-    last cell of this task in the handout.
+    The features must be usable for every document, and ready in time. To see your count, run the
+    first cell of this task in the handout.
     """
     climb(student, rng, 1)
 

@@ -8,7 +8,7 @@ BLAME = ["the", "worst", "plot", ",", "and", "it", "isn't", "funny", ".", "bad",
 
 
 def test_usable(student):
-    """Features have string names and values of 0 or more, even for an empty review."""
+    """Features have string names and values of 0 or more, even for an empty document."""
     praise, blame = usable_features(student, PRAISE), usable_features(student, BLAME)
     assert praise != blame, "A glowing review and a damning one get the same features."
     for tokens in ([], ["good"], ["."], ["not"]):
@@ -16,12 +16,12 @@ def test_usable(student):
 
 
 def test_no_side_effects(student):
-    """A review gets the same features each time, and is left unchanged."""
+    """A document gets the same features each time, and is left unchanged."""
     with student.unchanged():
         first = usable_features(student, PRAISE)
         usable_features(student, BLAME)
         change = difference(first, usable_features(student, PRAISE))
-    assert not change, f"The same review got other features the second time: {change}."
+    assert not change, f"The same document got other features the second time: {change}."
 
 
 def test_examples(student):
