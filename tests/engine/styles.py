@@ -51,6 +51,9 @@ CARRIERS = {
         "import logging\nlogging.addLevelName(7@, VALUE)", "logging.getLevelName(7@)"
     ),
     "the main block": Carrier("M@ = ''\nif __name__ == '__main__':\n    M@ = VALUE", "M@"),
+    "a main block with an else": Carrier(
+        "if __name__ == '__main__':\n    M@ = VALUE\nelse:\n    M@ = ''", "M@"
+    ),
     "a test of __name__": Carrier("N@ = VALUE if '__main__' == __name__ else ''", "N@"),
     "a pickled object": Carrier(
         "import pickle\nclass Box@: pass\nbox@ = Box@()\nbox@.p = VALUE",

@@ -48,19 +48,17 @@ def _notebook_cells(path: str, text: str) -> list[Cell]:
     # Only the sources are read: real notebooks break the schema in ways that do not matter here.
     try:
         notebook = json.loads(text, strict=False)
-        if "worksheets" in notebook:
-            import nbformat  # slow to import, and only old notebooks need it
-
-            notebook = nbformat.reads(text, as_version=4)
+        if "worksheets" in notebook:  # the format of before 2015, where code is called "input"
+            notebook = notebook["worksheets"][0]
         return [
             Cell(
                 origin=f"{path}, cell {number}",
-                source="".join(cell.get("source") or ""),
+                source="".join(cell.get("source") or cell.get("input") or ""),
                 is_code=cell.get("cell_type") == "code",
             )
             for number, cell in enumerate(notebook["cells"], 1)
         ]
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         reason = f"not a whole notebook: it is truncated or damaged ({error})"
         raise Unreadable(f"is {reason}") from None
 

@@ -70,21 +70,17 @@ class Statement:
         return isinstance(self.node, (ast.For, ast.While, ast.With))
 
 
+@dataclass
 class Module:
-    def __init__(
-        self,
-        path: str,
-        cells: list[Cell],
-        statements: list[Statement],
-        broken: list[tuple[Cell, Broken]],
-    ) -> None:
-        self.path = path
-        self.cells = cells
-        self.statements = statements
-        self.broken = broken
+    path: str
+    cells: list[Cell]
+    statements: list[Statement]
+    broken: list[tuple[Cell, Broken]]
+
+    def __post_init__(self) -> None:
         self._binders: dict[str, list[Statement]] = defaultdict(list)
         self._changers: dict[str, list[Statement]] = defaultdict(list)
-        for statement in statements:
+        for statement in self.statements:
             for name in statement.names.binds:
                 self._binders[name].append(statement)
             for name in statement.names.changes:

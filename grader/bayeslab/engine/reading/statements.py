@@ -97,8 +97,9 @@ def _separately(
     for node in nodes:
         match node:
             case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
-                yield from _separately(node.body, node.test)
+                # The `else` runs in any case, and first, so that the main block has the last word.
                 yield from _separately(node.orelse, main_test)
+                yield from _separately(node.body, node.test)
             case ast.ImportFrom("__future__") | ast.Expr(ast.Constant()) | ast.Pass():
                 pass
             case ast.ImportFrom(source, aliases, level):
