@@ -7,10 +7,11 @@ from random import Random
 import msgspec
 import pytest
 
+from bayeslab.engine.checking import fingerprints
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import Submission
 from bayeslab.sandbox.workers import Workers
-from support import CONFINED, CREATE_VOCAB, WORD_FEATURES, edit, notebook
+from support import CONFINED, CREATE_VOCAB, WORD_FEATURES, edit, notebook, write
 
 RIGHT = f"from collections import defaultdict\n{WORD_FEATURES}\n{CREATE_VOCAB}\n"
 CLASS = {
@@ -118,6 +119,18 @@ def test_notebooks_with_the_same_code_share_a_run_and_keep_their_own_names(root,
             result = msgspec.json.encode(workers.grade(Submission("", {f"{name}.ipynb": saved})))
     assert len(remembered(tmp_path / "memory")) == 1
     assert b"ben.ipynb, cell 1, line" in result and b"ana." not in result
+
+
+@pytest.mark.parametrize("name", ["cases.json", "test_cases.json"])
+def test_a_data_file_beside_the_checks_counts_and_litter_does_not(root, name):
+    def hashes():
+        return {Kit.open(root).fingerprint, fingerprints.of_kit(Kit.open(root))}
+
+    before = hashes()
+    write(root / "grader/checks", {".DS_Store": "", "__pycache__/a.pyc": "", ".pytest_cache/v": ""})
+    assert hashes() == before
+    write(root / "grader/checks/hidden", {name: "[]"})
+    assert not hashes() & before
 
 
 def test_a_damaged_memory_is_only_forgotten(root, tmp_path):

@@ -8,6 +8,7 @@ import msgspec
 
 from bayeslab.engine.checking import fingerprints
 from bayeslab.engine.checking.answer_key import cache_folder
+from bayeslab.engine.hashing import digest
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.storage import write_if_changed
 
@@ -44,7 +45,7 @@ def runs_folder(kit: Kit) -> Path:
 
 
 def _folder(kit: Kit) -> Path:
-    folder = cache_folder() / f"verify-{fingerprints.digest(kit.root, *kit.parts)}"
+    folder = cache_folder() / f"verify-{digest(kit.root, *kit.parts)}"
     with suppress(OSError):
         cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.mkdir(exist_ok=True)

@@ -10,6 +10,7 @@ from bayeslab.authoring import student_release
 from bayeslab.authoring.bundle import Files
 from bayeslab.engine.checking import fingerprints
 from bayeslab.engine.errors import GraderError, UsageError
+from bayeslab.engine.hashing import digest
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.storage import write_if_changed
 from bayeslab.engine.text import decode
@@ -21,7 +22,7 @@ MAX_SECONDS = 900
 def key(kit: Kit, files: Files) -> str:
     """A hash of all that can change how the release's `pytest` ends, which its prose cannot."""
     code = {name: data for name, data in files.items() if name.endswith((".py", ".toml", ".ini"))}
-    return fingerprints.digest(fingerprints.of_kit(kit), list(code), *code.values())
+    return digest(fingerprints.of_kit(kit), list(code), *code.values())
 
 
 def problems_in(kit: Kit, files: Files, graders: Workers) -> list[str]:

@@ -13,8 +13,9 @@ from bayeslab.authoring.bundle import matching
 from bayeslab.authoring.python_names import parse
 from bayeslab.authoring.reach import Statement, reached, statements
 from bayeslab.corpora import OWN_CORPUS
-from bayeslab.engine.checking.fingerprints import digest, of_environment
+from bayeslab.engine.checking.fingerprints import of_environment
 from bayeslab.engine.errors import UsageError
+from bayeslab.engine.hashing import digest
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import Submission
 from bayeslab.engine.result import Result

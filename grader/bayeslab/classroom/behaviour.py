@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from bayeslab.engine.checking.fingerprints import digest
+from bayeslab.engine.hashing import digest
 from bayeslab.engine.result import Check, Result, Task
 
 

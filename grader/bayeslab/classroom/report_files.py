@@ -15,7 +15,7 @@ from msgspec import Struct
 from bayeslab.classroom.folder import WRITTEN
 from bayeslab.classroom.graded_class import GradedClass
 from bayeslab.classroom.lms import system_of
-from bayeslab.engine.checking.fingerprints import digest
+from bayeslab.engine.hashing import digest
 from bayeslab.reports import pages
 from bayeslab.reports.markup import answer_html
 from bayeslab.reports.overview import Overview

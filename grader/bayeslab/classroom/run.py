@@ -20,8 +20,8 @@ from bayeslab.classroom.lms.work import HandIn, Work
 from bayeslab.classroom.report_files import ADVICE, result_file
 from bayeslab.classroom.similarity.evidence import compare_class, earlier_term
 from bayeslab.classroom.students import add_work, enrol, link_earlier
-from bayeslab.engine.checking.fingerprints import digest
 from bayeslab.engine.errors import UsageError
+from bayeslab.engine.hashing import digest
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import Submission
 from bayeslab.engine.result import Result

@@ -1,6 +1,5 @@
 """Where a kit's files lie, and which of its parts are on."""
 
-import hashlib
 import os
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,11 +8,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from bayeslab.engine.errors import UsageError
+from bayeslab.engine.hashing import digest, digest_files
 from bayeslab.engine.settings import Course, Part, Settings, TaskSettings, read_settings
 
 PACKAGE = Path(__file__).resolve().parents[1]
 KIT_VARIABLE = "BAYESLAB_KIT"
 UNFINISHED_MERGE = "upgrade/unfinished.json"  # exists only while `upgrade --homework` writes
+_DECIDE_RESULTS = ("solution/*.py", "starter/*.ipynb", "grader/mistakes/*.toml", "datasets/**/*")
 
 
 def is_release(root: Path) -> bool:
@@ -128,22 +129,10 @@ class Kit:
         settings = replace(self.settings, course=Course(), late=None, version="", part={})
         parts = {name: replace(part, tasks={}) for name, part in self.parts.items()}
         tasks = {name: replace(t, rubric=t.rubric and "written") for name, t in self.tasks.items()}
-        digest = hashlib.sha256(repr((settings, parts, tasks)).encode())
-        files = [
-            (
-                PACKAGE,
-                [path for path in PACKAGE.rglob("*.py") if PACKAGE / "kit" not in path.parents],
-            ),
-            (self.root, self.checks.rglob("*.py")),
-            (self.root, self.root.glob("solution/*.py")),
-            (self.root, self.root.glob("starter/*.ipynb")),
-            (self.root, self.root.glob("grader/mistakes/*.toml")),
-            (self.root, filter(Path.is_file, self.root.glob("datasets/**/*"))),
-        ]
-        for base, paths in files:
-            for path in sorted(paths):
-                digest.update(path.relative_to(base).as_posix().encode() + path.read_bytes())
-        return digest.hexdigest()
+        grader = (path for path in PACKAGE.rglob("*.py") if PACKAGE / "kit" not in path.parents)
+        homework = [path for pattern in _DECIDE_RESULTS for path in self.root.glob(pattern)]
+        files = digest_files(self.root, [*homework, *self.checks.rglob("*")])
+        return digest(settings, parts, tasks, digest_files(PACKAGE, grader), files)
 
 
 def _without(off: list[str], part: Part) -> Part:

@@ -8,9 +8,9 @@ from typing import Any
 from bayeslab.engine.checking.attempt import Attempt
 from bayeslab.engine.checking.check_function import CheckFunction
 from bayeslab.engine.checking.checker import Checker, CodeUnderTest
-from bayeslab.engine.checking.fingerprints import digest
 from bayeslab.engine.checking.mistakes import Signature, behaves_like
 from bayeslab.engine.errors import UsageError
+from bayeslab.engine.hashing import digest
 from bayeslab.fairness.catalogue import Wrong, apply, read_catalogue
 
 

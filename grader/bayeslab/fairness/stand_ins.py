@@ -10,8 +10,8 @@ from typing import Any
 
 from bayeslab.engine.checking.check_function import CheckFunction
 from bayeslab.engine.checking.checker import CodeUnderTest
-from bayeslab.engine.checking.fingerprints import digest
 from bayeslab.engine.checking.student import Student
+from bayeslab.engine.hashing import digest
 from bayeslab.engine.reading.readings import Reading
 from bayeslab.engine.running import wire
 from bayeslab.engine.running.history import Account, History

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from bayeslab.engine.checking.checker import CodeUnderTest, Memory
-from bayeslab.engine.checking.fingerprints import digest
+from bayeslab.engine.hashing import digest
 from bayeslab.engine.reading.code import Code
 from bayeslab.engine.storage import write_atomically
 

@@ -14,10 +14,10 @@ from bayeslab.engine.checking import mistakes
 from bayeslab.engine.checking.answer_key import AnswerKey
 from bayeslab.engine.checking.check_function import CheckFunction
 from bayeslab.engine.checking.checker import Checker
-from bayeslab.engine.checking.fingerprints import digest
 from bayeslab.engine.checking.suite import with_checks
 from bayeslab.engine.errors import GraderError, UsageError
 from bayeslab.engine.grade import grade
+from bayeslab.engine.hashing import digest
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.marking import Marker
 from bayeslab.engine.result import Result

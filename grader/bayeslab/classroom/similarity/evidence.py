@@ -14,8 +14,8 @@ from bayeslab.classroom.folder import SIMILARITY, GradedFolder
 from bayeslab.classroom.graded_class import GradedClass
 from bayeslab.classroom.similarity.comparing import FEW, Match, find_matches
 from bayeslab.classroom.similarity.features import Document, Feature, Kind, features
-from bayeslab.engine.checking.fingerprints import digest
 from bayeslab.engine.errors import UsageError
+from bayeslab.engine.hashing import digest
 from bayeslab.engine.kit import Kit
 from bayeslab.reports.colouring import coloured_lines
 from bayeslab.reports.pairs import Pair, Side

@@ -13,10 +13,10 @@ from bayeslab.engine.checking.answer_key import AnswerKey
 from bayeslab.engine.checking.attempt import Attempt
 from bayeslab.engine.checking.check_function import CheckFunction
 from bayeslab.engine.checking.failure import Failure
-from bayeslab.engine.checking.fingerprints import digest
 from bayeslab.engine.checking.specification import Specification
 from bayeslab.engine.checking.student import Setting, Student
 from bayeslab.engine.errors import GraderError
+from bayeslab.engine.hashing import digest
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.code import Code, read_code
 from bayeslab.engine.reading.files import Submission

@@ -2,26 +2,16 @@
 
 import ast
 import doctest
-import hashlib
 import os
 import sys
 import sysconfig
 from functools import cache
 from pathlib import Path
 
+from bayeslab.engine.hashing import digest, digest_files
 from bayeslab.engine.kit import PACKAGE, Kit
 
 _RUNS_CHECKS = ("engine/**/*.py", "fairness/**/*.py", "sandbox/*.py", "checks.py", "corpora.py")
-
-
-def digest(*values: object) -> str:
-    """Of bytes, and of values whose `repr` says all there is to them."""
-    total = hashlib.sha256()
-    for value in values:
-        total.update(
-            hashlib.sha256(value if isinstance(value, bytes) else ascii(value).encode()).digest()
-        )
-    return total.hexdigest()[:32]
 
 
 def of_kit(kit: Kit) -> str:
@@ -38,12 +28,10 @@ def of_environment(kit: Kit) -> str:
     libraries = sys.version, int(os.path.getmtime(sysconfig.get_path("purelib")))
     parts = {name: (p.forbids, p.warm_up, p.corpora) for name, p in kit.parts.items()}
     rules = settings.seed, settings.limits, settings.packages, settings.tolerance_is_absolute
-    files = [path for pattern in _RUNS_CHECKS for path in sorted(PACKAGE.glob(pattern))]
-    files += sorted(kit.root.glob("datasets/**/*"))
-    files += sorted(path for path in kit.checks.rglob("*") if not path.name.startswith("test_"))
-    files = [path for path in files if path.is_file() and path.suffix not in (".pyc", ".md")]
-    contents = (each for path in files for each in (path.name, path.read_bytes()))
-    return digest(libraries, parts, rules, *contents)
+    grader = digest_files(PACKAGE, (path for each in _RUNS_CHECKS for path in PACKAGE.glob(each)))
+    beside_checks = (path for path in kit.checks.rglob("*") if not path.match("test_*.py"))
+    data = digest_files(kit.root, [*kit.root.glob("datasets/**/*"), *beside_checks])
+    return digest(libraries, parts, rules, grader, data)
 
 
 def of_check(path: Path, function: str) -> str:
