@@ -75,6 +75,8 @@ def test_a_pdf_has_as_many_pages_as_it_needs_and_no_date(tmp_path):
     ("paths", "expected"),
     [
         (["ng_4821_7001_hw.py", "ng_4821_7002_plot.png"], "ng_4821_7001_feedback.py"),
+        (["ng_4821_7001_hw.docx", "ng_4821_7002_plot.png"], "ng_4821_7001_feedback.docx"),
+        (["ng_4821_7001_hw.tar", "ng_4821_7002_hw.pdf"], "ng_4821_7001_feedback.tar"),
         (["team_7_4821_7001_hw.py"], "teamx7_4821_7001_feedback.py"),  # 7 is not the user
         (["Ng_7_assignsubmission_file/hw.py"], "Ng_7_assignsubmission_file/feedback.html"),
         (

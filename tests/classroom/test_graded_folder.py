@@ -3,15 +3,10 @@
 import pytest
 
 from bayeslab.engine.errors import UsageError
-from made_up_class import ESSAY, GRADEBOOK, MadeUpClass, work
+from made_up_class import ESSAY, GRADEBOOK, work
 from support import edit, write
 
 ADA = "abaraada_1001_7001_hw.py"
-
-
-@pytest.fixture
-def course(tmp_path):
-    return MadeUpClass(tmp_path)
 
 
 def refusal(course, *arguments, **options):
@@ -68,6 +63,7 @@ def test_the_pages_that_a_run_keeps_are_those_that_it_would_write(course):
         lambda: course.hand_in({eli: work(code=copied)}),  # similar to Ada's
         lambda: course.hand_in({dev: work(code="x = 1", merge_pair=3)}),
         lambda: course.override("enoeli,dahldev", header="student,partner"),
+        lambda: course.hand_in({ADA: work("Another answer.", copied)}),
         lambda: course.configure(course={"name": "NLP 2"}),
         (course.out / "feedback.zip").unlink,
         (course.out / "feedback/dahldev_1004.html").unlink,

@@ -8,16 +8,11 @@ import openpyxl
 import pytest
 
 from bayeslab.engine.errors import UsageError
-from made_up_class import ESSAY, GRADEBOOK, MadeUpClass, work
+from made_up_class import ESSAY, GRADEBOOK, work
 from support import write
 
 ADA, DEV = "abaraada_1001_7001_hw.py", "dahldev_1004_7004_hw.py"
 DUE = datetime(2027, 3, 5, 23, 59)
-
-
-@pytest.fixture
-def course(tmp_path):
-    return MadeUpClass(tmp_path)
 
 
 def test_an_answer_that_awaits_its_mark_holds_the_grade_back(course):
@@ -170,6 +165,13 @@ def test_added_work_is_matched_as_a_download_is_and_a_stranger_is_listed(course,
     write(course.out / "added", {name: work(), "Ada hw1.py": work()})
     assert "rename them in added/: Ada hw1\n" in course.grade(GRADEBOOK)
     assert course.entered() == {"Dahl, Dev": "18.87"}
+
+
+def test_added_work_is_matched_by_name_without_a_gradebook_too(course):
+    course.hand_in({"Dev Dahl.py": work(merge_pair=0)})
+    write(course.out / "added", {"dahl-dev (1).py": work()})
+    course.grade()
+    assert course.scores() == {"Dev Dahl": "100/106"}
 
 
 def test_added_work_replaces_canvass_zero_for_missing_work(course):

@@ -12,7 +12,7 @@ from bayeslab.classroom.similarity.evidence import solution
 from bayeslab.classroom.similarity.features import Document
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
-from made_up_class import MadeUpClass, unpacked, work
+from made_up_class import unpacked, work
 from support import ROOT
 
 ANSWERS = {name: data.decode() for name, data in unpacked("independent_answers.tar.xz").items()}
@@ -60,11 +60,6 @@ def test_independent_answers_raise_no_alarm_and_each_disguised_copy_does(part):
     copies = [document("copy", disguised(text), kit) for text in sources.values()]
     found = {(match.one, match.other) for match in find_matches(honest + copies, ours, given)}
     assert found == {(number, number + len(honest)) for number in range(len(honest))}
-
-
-@pytest.fixture
-def course(tmp_path):
-    return MadeUpClass(tmp_path)
 
 
 def similar(course):

@@ -4,7 +4,7 @@ Who handed in what     download, gradebook, matching, students; lms/ knows each 
 Grading                run, cluster; folder keeps the raw results
 What people decided    decisions, read by overrides and marker_files; partners, rubric
 The final grades       arithmetic, lateness; graded_class holds them for the class
-What needs a look      behaviour, similarity/, loose_ends, regrades
+What needs a look      behaviour, similarity/, loose_ends
 The reports            publishing, report_files, filling
 """
 

@@ -12,6 +12,7 @@ from bayeslab.engine.kit import Kit, installed_root
 from bayeslab.engine.result import Result
 from bayeslab.engine.storage import write_if_changed
 from bayeslab.own_files import OwnFiles
+from bayeslab.reports.standing import Move
 
 T = TypeVar("T")
 
@@ -66,6 +67,14 @@ class LastRun(Struct, kw_only=True):
     column: str | None = None
     download_title: str = ""
     overwrite: bool = False
+
+
+class Published(Struct):
+    """A student's grade as the reports last gave it, and how regrades have moved it until then."""
+
+    grade: str
+    earned: str = ""  # changes when the grader's own verdict does, and not with a decision
+    moves: list[Move] = []
 
 
 class GradedFolder:

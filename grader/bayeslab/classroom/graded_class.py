@@ -9,9 +9,15 @@ from msgspec.structs import replace
 from bayeslab.classroom import arithmetic, marker_files, partners
 from bayeslab.classroom.behaviour import Behaviour, Concern, behaviours, concerns
 from bayeslab.classroom.decisions import Decision, in_force, rulings
-from bayeslab.classroom.folder import OVERRIDE_BASES, REGRADES, GradedFolder, LastRun, Record
+from bayeslab.classroom.folder import (
+    OVERRIDE_BASES,
+    REGRADES,
+    GradedFolder,
+    LastRun,
+    Published,
+    Record,
+)
 from bayeslab.classroom.overrides import Bases, read_overrides
-from bayeslab.classroom.regrades import Published
 from bayeslab.classroom.rubric import Rubric, rubrics
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.result import Result, Task, WrittenAnswer

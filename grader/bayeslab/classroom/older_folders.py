@@ -9,13 +9,13 @@ from bayeslab.classroom.folder import (
     GradedFolder,
     Homework,
     LastRun,
+    Published,
     read_json,
 )
 from bayeslab.classroom.gradebook import Gradebook
 from bayeslab.classroom.lms.base import Column
 from bayeslab.classroom.lms.work import HandIn
 from bayeslab.classroom.publishing import GRADEBOOKS, report_names
-from bayeslab.classroom.regrades import Published
 from bayeslab.classroom.report_files import ADVICE
 from bayeslab.classroom.students import Student
 from bayeslab.engine.errors import UsageError

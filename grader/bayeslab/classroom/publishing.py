@@ -2,16 +2,18 @@
 
 import dataclasses
 from collections.abc import Iterable
+from datetime import date
 
 from bayeslab.classroom.filling import Entries, Grade, fill_gradebook
-from bayeslab.classroom.folder import GRADEBOOK_ENTRIES, REGRADES
+from bayeslab.classroom.folder import GRADEBOOK_ENTRIES, REGRADES, Published
 from bayeslab.classroom.gradebook import read_gradebook
 from bayeslab.classroom.graded_class import GradedClass
 from bayeslab.classroom.loose_ends import loose_ends
-from bayeslab.classroom.regrades import published_now
 from bayeslab.classroom.report_files import ADVICE, student_files, write_reports
 from bayeslab.classroom.similarity.evidence import noted_pairs, without_partners
+from bayeslab.engine.feedback.advice import headline
 from bayeslab.reports.overview import Overview
+from bayeslab.reports.standing import Move
 
 GRADEBOOKS = ("gradebook.csv", "gradebook.xls")
 
@@ -52,13 +54,22 @@ def _note_regrades(graded: GradedClass) -> list[str]:
     """Returns a line for each grade that this run has moved."""
     moved = []
     for standing in graded.standings():
+        result = standing.result
         keys = (standing.key, *graded.students[standing.key].former_keys)
         before = next((graded.regrades[key] for key in keys if key in graded.regrades), None)
-        if now := published_now(standing, before):
+        if result.score is None:
+            now = before
+        else:
+            scores = [f"{task.score}/{task.max_score}" for task in result.tasks]
+            answered = [f"{answer.id}={bool(answer.text)}" for answer in result.answers]
+            earned = " ".join([*scores, *answered, standing.submitted])
+            now = Published(headline(result), earned, list(before.moves) if before else [])
+            if before and now.earned != before.earned and now.grade != before.grade:
+                now.moves.append(Move(date.today().isoformat(), before.grade, now.grade))
+                moved.append(f"{standing.name} {before.grade} -> {now.grade}")
+        if now:
             graded.regrades[standing.key] = now
             standing.moves = now.moves
-            if before and now.moves != before.moves:
-                moved.append(f"{standing.name} {before.grade} -> {now.grade}")
     graded.folder.remember(REGRADES, graded.regrades)
     return moved
 

@@ -17,7 +17,6 @@ from bayeslab.classroom.graded_class import GradedClass
 from bayeslab.classroom.lms import system_of
 from bayeslab.engine.hashing import digest
 from bayeslab.reports import pages
-from bayeslab.reports.markup import answer_html
 from bayeslab.reports.overview import Overview
 from bayeslab.reports.pairs import Pair
 from bayeslab.reports.questions import Question
@@ -35,7 +34,8 @@ class Written(Struct):
 
     hash: str  # of all that they show, and of their bytes
     member: str  # the name of the student's file in feedback.zip, if their LMS takes one
-    answers: dict[str, str]  # typeset, for each question's page
+    answers: dict[str, str]  # as HTML, since formulas are slow to typeset
+    typed: str  # a hash of what those were made from
 
 
 def student_files(key: str) -> tuple[str, str, str]:
@@ -119,18 +119,26 @@ class _StudentReports:
     def _made(self, key: str, sources: str, steps: pages.Neighbours) -> tuple[Written, bytes]:
         """The student's new note and attachment. Their files join the batch."""
         standing, hand_in = self.graded.standing_in_full(key), self.graded.students[key].hand_in
-        feedback = pages.class_feedback(standing, self.kit)
-        site = pages.Site(self.names, "../")
-        values = {"kit": self.kit, "site": site, "steps": steps, "pairs": self.pairs[key]}
-        staff_page = pages.render("student.html", standing=standing, **values)
+        typed = digest(self.kit.fingerprint, [answer.text for answer in standing.result.answers])
+        old = self.before.get(key)
+        answers = old.answers if old and old.typed == typed else pages.typeset(standing.result)
+        feedback = pages.class_feedback(standing, answers, self.kit)
+        staff_page = pages.render(
+            "student.html",
+            kit=self.kit,
+            site=pages.Site(self.names, "../"),
+            standing=standing,
+            typeset=answers,
+            steps=steps,
+            pairs=self.pairs[key],
+        )
         contents = result_file(standing)[1], feedback.encode(), staff_page
         self.batch.update(zip(student_files(key), contents, strict=True))
         member, attachment = "", b""
         if hand_in.route:
             text = pages.feedback_text(standing)
             member, attachment = system_of(hand_in).feedback_file(hand_in, feedback, text)
-        answers = {answer.id: answer_html(answer.text) for answer in standing.result.answers}
-        return Written(digest(sources, attachment, *contents), member, answers), attachment
+        return Written(digest(sources, attachment, *contents), member, answers, typed), attachment
 
 
 def _class_files(

@@ -91,7 +91,7 @@ def _prepare(kit: Kit, request: Request) -> tuple[GradedClass, list[Work]]:
     graded = GradedClass(folder, kit, run)
     if last and not (folder.path / LEDGER).exists():
         older_folders.adopt(folder, book, column)
-        graded = GradedClass(folder, kit, run)
+        graded = GradedClass(folder, kit, run)  # with the grades that were last handed out
     backups = older_folders.backups(folder)
     run.lists["An earlier version's reports, with any edits of yours, are kept in"] = backups
     publishing.require_unedited(graded)
@@ -141,7 +141,7 @@ def _enrol(
     added = read_added(folder.added)
     students = enrol(download.works, book)
     works = {work.key: work for work in download.works}
-    strangers = add_work(students, works, added.works, book) if added.works else []
+    strangers = add_work(students, works, added.works) if added.works else []
     require_comparable([student.hand_in for student in students], kit.settings)
     gone = []
     for key in folder.graded_keys():

@@ -1,15 +1,16 @@
 """Who is in the class: those in the download, in added/ and in the gradebook, and their names."""
 
 import dataclasses
-import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
 
 from bayeslab.classroom.gradebook import Gradebook
+from bayeslab.classroom.lms.names import NameIndex, without_copy_number
 from bayeslab.classroom.lms.roster import Person
 from bayeslab.classroom.lms.work import HandIn, Work
 from bayeslab.classroom.matching import hand_in_for, match
@@ -42,6 +43,10 @@ class Student(Struct, kw_only=True):
     def has_work(self) -> bool:
         return self.source in ("download", "added")
 
+    @property
+    def names(self) -> set[str]:
+        return {self.name, self.hand_in.student, self.hand_in.name, *self.former_names}
+
     @classmethod
     def of(cls, hand_in: HandIn, source: Source) -> "Student":
         return cls(hand_in=hand_in, source=source, name=hand_in.student, ids=list(hand_in.ids))
@@ -51,41 +56,29 @@ class Directory:
     """Finds a student by whatever a person would type for them."""
 
     def __init__(self, students: Iterable[Student]) -> None:
-        # By a spelling's place in `_spellings` and its text, the students so called, by key.
-        self._called: dict[tuple[int, str], dict[str, Student]] = defaultdict(dict)
-        for student in students:
-            own = [student.key, student.name, student.hand_in.student, student.hand_in.name]
-            for name in {*own, *student.former_names, *student.former_keys, *student.ids}:
-                for spelling in enumerate(_spellings(name)):
-                    self._called[spelling][student.key] = student
+        self._students = list(students)
+        self._exactly: dict[str, list[Student]] = defaultdict(list)
+        self._folded: dict[str, list[Student]] = defaultdict(list)
+        for student in self._students:
+            for name in {*student.names, student.key, *student.former_keys, *student.ids}:
+                self._exactly[name].append(student)
+                self._folded[folded(name)].append(student)
 
     def find(self, name: str, where: str) -> Student | None:
-        words = _words(folded(name))
-        run_together = ["".join(words), "".join(words[-1:] + words[:-1])]  # as in Canvas: dahldev
-        for spelling in (*enumerate(_spellings(name)), *((1, text) for text in run_together)):
-            found = self._called.get(spelling, {})
-            if len(found) > 1:
-                raise UsageError(f"{where}: `{name}` could be {' or '.join(found)}")
-            if found:
-                return next(iter(found.values()))
-        return None
+        found = self._exactly.get(name) or self._folded.get(folded(name)) or self._names.find(name)
+        keys = dict.fromkeys(student.key for student in found)
+        if len(keys) > 1:
+            raise UsageError(f"{where}: `{name}` could be {' or '.join(keys)}")
+        return found[0] if found else None
+
+    @cached_property
+    def _names(self) -> NameIndex[Student]:
+        return NameIndex((name, student) for student in self._students for name in student.names)
 
 
 def folded(name: str) -> str:
     """As a spreadsheet may have changed it: in case, in spaces, or with 0042 turned into 42.0."""
     return plain_id(" ".join(unicodedata.normalize("NFC", name).lstrip("'").split()))
-
-
-def _words(name: str) -> list[str]:
-    return re.findall(r"[^\s,_]+", name)
-
-
-def _spellings(name: str) -> list[str]:
-    """From the strictest to the loosest, which takes "Dev Dahl" for "Dahl, Dev"."""
-    plain = folded(name)
-    words = _words(plain)
-    in_any_order = words if any(map(str.isdigit, name)) else sorted(words)  # Lab 1 2 is not Lab 2 1
-    return [name, plain, " ".join(in_any_order)]
 
 
 def enrol(works: list[Work], book: Gradebook | None) -> list[Student]:
@@ -123,21 +116,17 @@ def _identify(student: Student, book: Gradebook, person: Person) -> None:
     student.former_keys.append(hand_in_for(book, person).key)  # theirs until they handed in
 
 
-def add_work(
-    students: list[Student], works: dict[str, Work], added: list[Work], book: Gradebook | None
-) -> list[str]:
+def add_work(students: list[Student], works: dict[str, Work], added: list[Work]) -> list[str]:
     """Put the entries of added/ in `works`, each in place of what its student had there.
 
     Returns the names of those that are nobody's so far, and so count as new students.
     """
     directory, keys = Directory(students), Counter(s.key.casefold() for s in students)
-    people = match(book, added).people if book else {}
     new = []
     for work in added:
         where = f"added/{work.name}"
         student = directory.find(work.name, where)
-        if not student and book and work.key in people:  # a file's spelling, as in dev-dahl (1)
-            student = directory.find(hand_in_for(book, people[work.key][0]).key, where)
+        student = student or directory.find(without_copy_number(work.name), where)
         if not student:
             new.append(work.name)
             work.key = numbered(work.key, keys)

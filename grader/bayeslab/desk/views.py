@@ -15,6 +15,7 @@ from bayeslab.desk.excerpts import excerpt
 from bayeslab.desk.queue import queue_of
 from bayeslab.desk.visit import Visit
 from bayeslab.reports import pages
+from bayeslab.reports.markup import answer_html
 from bayeslab.reports.overview import Overview
 from bayeslab.reports.questions import Question
 from bayeslab.reports.standing import Standing
@@ -69,10 +70,11 @@ def whole_class(visit: Visit) -> str:
 @routes.get("/student/<reference>")
 def student(visit: Visit, reference: str) -> str:
     graded, key = visit.graded, visit.key_of(reference)
-    decisions = graded.decisions_for(key)
+    standing, decisions = graded.standing_in_full(key), graded.decisions_for(key)
     return visit.render(
         "desk/student.html",
-        standing=graded.standing_in_full(key),
+        standing=standing,
+        typeset=pages.typeset(standing.result),
         steps=_steps(visit.my_students(), key),
         pairs=[pair for pair in visit.workspace.pairs() if key in (pair.one.key, pair.other.key)],
         decisions=decisions,
@@ -121,6 +123,7 @@ def answer(visit: Visit, name: str, reference: str) -> str:
         rubric=graded.rubrics[name],
         standing=standing,
         answer=written,
+        html=answer_html(written.text),
         progress=progress,
         steps=_steps(progress.answered, key),
         address=partial(visit.answer, name),

@@ -24,7 +24,7 @@ _TOKEN = re.compile(
 _WORDS = dict.fromkeys(dir(builtins), "b") | dict.fromkeys(keyword.kwlist, "k")
 
 
-@lru_cache(maxsize=256)  # a student's code is on two pages
+@lru_cache(maxsize=64)  # a student's code is on two pages
 def coloured_lines(source: str) -> tuple[str, ...]:
     escaped = html.escape(source.rstrip("\n"), quote=False)
     return tuple(_TOKEN.sub(_coloured, escaped).split("\n"))

@@ -2,7 +2,7 @@
 
 import html
 import re
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING, Any
 from xml.etree.ElementTree import Element
 
@@ -15,7 +15,6 @@ _MATH_ATTRIBUTES |= {"linethickness", "mathvariant", "movablelimits", "stretchy"
 _MAX_FORMULA_CHARACTERS = 2000
 
 
-@lru_cache(maxsize=256)  # an answer is on three pages
 def answer_html(text: str) -> str:
     """Formulas are typeset. Little else of Markdown is, as it would eat the stars of a*b*c."""
     if not text:

@@ -66,8 +66,8 @@ templates = jinja2.Environment(
     lstrip_blocks=True,
 )
 templates.globals |= {"headline": headline, "losses": losses, "line_comments": _line_comments}
-templates.filters |= {"g": "{:g}".format, "bars": _bars, "enumerate": enumerate}
-templates.filters |= {"coloured": _coloured, "typeset": answer_html}
+templates.globals["enumerate"] = enumerate
+templates.filters |= {"g": "{:g}".format, "bars": _bars, "coloured": _coloured}
 
 
 class Site:
@@ -104,15 +104,20 @@ def render(template: str, **values: Any) -> bytes:
     return templates.get_template(template).render(values).encode()
 
 
+def typeset(result: Result) -> dict[str, str]:
+    """The written answers as HTML, by question."""
+    return {answer.id: answer_html(answer.text) for answer in result.answers}
+
+
 def feedback(result: Result, kit: Kit) -> str:
     """Safe to hand back."""
-    return class_feedback(Standing.of(result), kit)
+    return class_feedback(Standing.of(result), typeset(result), kit)
 
 
-def class_feedback(standing: Standing, kit: Kit) -> str:
+def class_feedback(standing: Standing, answers: dict[str, str], kit: Kit) -> str:
     """Safe to hand back: of what only the staff's view holds, it shows the student's own code."""
-    result = standing.result.for_student()
-    return templates.get_template("feedback.html").render(kit=kit, standing=standing, result=result)
+    values = {"standing": standing, "result": standing.result.for_student(), "typeset": answers}
+    return templates.get_template("feedback.html").render(values, kit=kit)
 
 
 def feedback_text(standing: Standing) -> str:

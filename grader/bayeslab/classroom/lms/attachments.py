@@ -10,7 +10,7 @@ import textwrap
 import warnings
 import zipfile
 
-_BEST_FIRST = (".html", ".htm", ".zip", ".ipynb", ".py", ".txt", ".md", ".tar.gz", ".tgz", ".pdf")
+_BEST_FIRST = ".html .htm .zip .ipynb .py .txt .md .tar.gz .tgz .tar .pdf .docx"
 _PDF_COLUMNS, _PDF_LINES = 100, 66
 _OFFICE = "http://schemas.openxmlformats.org"
 _DOCX_PARTS = {
@@ -32,8 +32,8 @@ def suffix_of(name: str) -> str:
 
 def preference(name: str) -> int:
     """The lower, the better a file of this name can show feedback."""
-    suffix = suffix_of(name)
-    return _BEST_FIRST.index(suffix) if suffix in _BEST_FIRST else len(_BEST_FIRST)
+    suffix, order = suffix_of(name), _BEST_FIRST.split()
+    return order.index(suffix) if suffix in order else len(order)
 
 
 def feedback_as(name: str, page: str, text: str) -> bytes:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Collection
 
 from bayeslab.classroom.lms.base import ID_HEADINGS, Column, Lms, named_rows
+from bayeslab.classroom.lms.names import without_copy_number
 from bayeslab.classroom.lms.roster import Candidates, Person, Roster, distinct
 from bayeslab.classroom.lms.work import PLAIN_FOLDER, HandIn, Label
 from bayeslab.tables import Table
 
 _NOT_A_STUDENT = re.compile(r"\.(csv|tsv|xlsx?|ya?ml|toml|md|txt|log|ini|db|json)$|^index\.", re.I)
 _TWO_SUFFIXES = re.compile(r"([^/]+)\.(py|ipynb|tar)\.\w+", re.I)  # ana.py.txt, ana.tar.gz
-_COPY = re.compile(r" ?\(\d\)$")  # "ana (1)" is a resubmission or a namesake
 
 
 class Folder(Lms):
@@ -26,7 +26,7 @@ class Folder(Lms):
         return Label(top, "", rest) if slash else Label(top.rpartition(".")[0] or top, "", top)
 
     def find(self, work: HandIn, roster: Roster) -> Candidates:
-        name = _COPY.sub("", work.name)
+        name = without_copy_number(work.name)
         by_id = distinct(roster.with_id(name), roster.with_own_id(name))
         return Candidates(by_id or distinct(roster.named(work.name), roster.named(name)))
 

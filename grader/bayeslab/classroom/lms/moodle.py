@@ -19,7 +19,8 @@ from datetime import datetime
 from dateutil import parser as dates
 
 from bayeslab.classroom.lms.base import Column, Lms, named_rows
-from bayeslab.classroom.lms.roster import Candidates, Person, Roster, words
+from bayeslab.classroom.lms.names import words
+from bayeslab.classroom.lms.roster import Candidates, Person, Roster
 from bayeslab.classroom.lms.work import HandIn, Label
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.text import printable
