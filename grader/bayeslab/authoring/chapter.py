@@ -9,11 +9,10 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from bayeslab.authoring.chapter_text import read_chapter
+from bayeslab.authoring.python_names import CELL
 from bayeslab.authoring.stubs import starter_blocks
-from bayeslab.authoring.task_sections import TASK_HEADING
+from bayeslab.authoring.task_sections import TASK_HEADING, sections_of
 from bayeslab.engine.kit import Kit
-
-_CUT = re.compile(r"^```python\n(.*?)^```\n?|^```.*?^```\n?|^(?=#+ )", re.M | re.S)
 
 
 class Piece(NamedTuple):
@@ -45,15 +44,11 @@ def pieces(kit: Kit, part: str) -> Iterator[Piece]:
     yield from waiting
 
 
-def _cut(text: str) -> Iterator[Piece]:
-    start = 0
-    for match in _CUT.finditer(text):
-        if match[0] and match[1] is None:
-            continue  # a block in another language is part of the text
-        if before := text[start : match.start()].strip():
-            yield Piece("text", before)
-        if match[1]:
-            yield Piece("code", match[1].strip("\n"))
-        start = match.end()
-    if rest := text[start:].strip():
-        yield Piece("text", rest)
+def _cut(chapter: str) -> Iterator[Piece]:
+    for section in sections_of(chapter):
+        # Splitting gives text and code by turns.
+        for number, piece in enumerate(CELL.split(section)):
+            if piece.strip():
+                yield (
+                    Piece("code", piece.strip("\n")) if number % 2 else Piece("text", piece.strip())
+                )

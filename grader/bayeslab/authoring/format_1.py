@@ -1,6 +1,7 @@
 """Migrating a kit of format 1, which bayeslab 1 made."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -37,13 +38,11 @@ def _migrated(name: str, data: bytes) -> bytes:
         end = b"\r\n" if b"\r\n" in data else b"\n"
         lines = b"format = %d%s" % (FORMAT, end)
         lines += b"tolerance_is_absolute = true  # as this kit's checks were written" + end
-        return lines + re.sub(
-            rb"(?m)^ *format *= *1\b.*\n", b"", data.removeprefix(b"\xef\xbb\xbf")
-        )
+        return lines + re.sub(rb"(?m)^ *format *= *1\b.*\n", b"", data.removeprefix(BOM_UTF8))
     if name == "grader/checks/pytest.ini" and b"bayeslab.plugin" not in data:
         data = data.replace(b"bayeslab.options", b"bayeslab.plugin")
         return re.sub(rb"(?m)^addopts *=(?!.*bayeslab)", rb"\g<0> -p bayeslab.plugin", data)
-    if re.fullmatch(r"assignment/[^/]*\.md", name):  # `{{ ` now opens a figure
+    if re.fullmatch(r"assignment/[^/]*\.md", name):  # escape `{{ `, which opens a figure
         return re.sub(rb"\{(?=[{%#] )(?!\{ '\{' \}\})", b"{{ '{' }}", data)
     if name.endswith(".py") and is_well_formed(name, data):
         return with_new_imports(data)

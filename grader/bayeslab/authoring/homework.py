@@ -7,6 +7,7 @@ import lzma
 import re
 import tarfile
 import tomllib
+from codecs import BOM_UTF8
 from itertools import count
 from pathlib import Path
 
@@ -37,7 +38,7 @@ def in_brief(name: str, data: bytes) -> bytes:
     """A packed corpus cannot be merged, so its hash will do. Line ends are no edit."""
     if name.endswith(".gz"):
         return hashlib.sha256(data).hexdigest().encode()
-    return data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    return data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
 
 
 def pack_base(briefs: Files) -> bytes:

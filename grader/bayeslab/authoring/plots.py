@@ -24,16 +24,12 @@ from bayeslab.notebook.unfinished import MARK
 Plots = list[list[str]]  # for each cell of the chapter, its images as data: addresses
 
 
-def stored_name(part: str) -> str:
-    return f".{part}-plots"
-
-
 def plots(kit: Kit, part: str) -> Plots:
     code = cells(read_chapter(kit, part))
     if not any("matplotlib" in cell for cell in code):
         return []
     key = measurement_key(kit, part, json.dumps(code).encode())
-    path = kit.root / "starter" / stored_name(part)
+    path = kit.root / "starter" / f".{part}-plots"
     text = path.read_text("utf-8") if path.exists() else ""
     if not text.startswith(key):
         text = f"{key}\n{_drawn(kit, part, code)}\n"

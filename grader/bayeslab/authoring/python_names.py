@@ -6,6 +6,8 @@ from pathlib import Path
 
 from bayeslab.engine.errors import UsageError
 
+CELL = re.compile(r"^```python\n(.*?)^```", re.M | re.S)
+
 
 def parse(root: Path, name: str) -> ast.Module:
     """A Python file of the kit."""
@@ -19,7 +21,7 @@ def parse(root: Path, name: str) -> ast.Module:
 
 def cells(markdown: str) -> list[str]:
     """The code of each fenced python block."""
-    return re.findall(r"(?ms)^```python\n(.*?)^```", markdown)
+    return CELL.findall(markdown)
 
 
 def parse_cell(code: str) -> ast.Module:

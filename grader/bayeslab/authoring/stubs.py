@@ -22,20 +22,7 @@ class Block(NamedTuple):
 
 def starter_blocks(kit: Kit, part: str) -> list[Block]:
     """Graded bodies become stubs, names with a leading underscore go, and the rest is given."""
-    blocks, problems = _derive(kit, part, given_instead(kit, part))
-    if problems:
-        raise UsageError(problems[0])
-    return blocks
-
-
-def stub_problems(kit: Kit, part: str) -> list[str]:
-    """All of them, where `starter_blocks` stops at the first."""
-    _, problems = _derive(kit, part, given=set())
-    return problems
-
-
-def _derive(kit: Kit, part: str, given: set[str]) -> tuple[list[Block], list[str]]:
-    path = f"solution/{part}.py"
+    path, given = f"solution/{part}.py", given_instead(kit, part)
     nodes, lines = parse(kit.root, path).body, lines_of(kit.solution(part))
     graded = {name: task for task in kit.parts[part].tasks.values() for name in task.names}
     off_names = {name for task in _off_tasks(kit, part) for name in task.names}
@@ -60,7 +47,9 @@ def _derive(kit: Kit, part: str, given: set[str]) -> tuple[list[Block], list[str
         except UsageError as error:
             problems.append(f"{path}, {error}")
         start = end
-    return blocks, problems
+    if problems:
+        raise UsageError("\n".join(problems))
+    return blocks
 
 
 def _off_tasks(kit: Kit, part: str) -> list[TaskSettings]:

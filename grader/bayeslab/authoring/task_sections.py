@@ -17,7 +17,7 @@ _KEPT_CELL = "Later cells need what this one defines, so run it."
 
 
 def with_tasks_that_are_on(kit: Kit, part: str, text: str) -> str:
-    name, sections = f"assignment/{part}.md", _sections(text)
+    name, sections = f"assignment/{part}.md", sections_of(text)
     headings = [match for section in sections if (match := TASK_HEADING.match(section))]
     headed = [heading["task"] for heading in headings if heading["task"] not in kit.off_tasks]
     if headed != list(tasks := kit.parts[part].tasks):
@@ -28,7 +28,7 @@ def with_tasks_that_are_on(kit: Kit, part: str, text: str) -> str:
     return _numbered(kit, name, _without_off_tasks(kit, sections), headings)
 
 
-def _sections(text: str) -> list[str]:
+def sections_of(text: str) -> list[str]:
     """Cut before each heading. A `# comment` in a fenced block is none."""
     marks = re.finditer(rf"{FENCE}|^(?=#+ )", text, re.M | re.S)
     starts = [0, *(mark.start() for mark in marks if not mark[0] and mark.start())]

@@ -15,7 +15,6 @@ from bayeslab.authoring.chapter_text import read_chapter
 from bayeslab.authoring.derived import stale_files
 from bayeslab.authoring.proofs import Outcome, read_proofs, runs_folder, write_proofs
 from bayeslab.authoring.starter import starter_files
-from bayeslab.authoring.stubs import stub_problems
 from bayeslab.authoring.trials import Planner, Trial
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
@@ -77,7 +76,6 @@ def plan(kit: Kit, problems: list[str]) -> list[Trial]:
         problems.append(str(error))
         return []
     part, trials, catalogue = planner.part, planner.solution(), Catalogue()
-    problems += stub_problems(kit, part)
     with _noting(problems):
         trials += [planner.starter(name, text) for name, text in starter_files(kit).items()]
     with _noting(problems):
