@@ -115,7 +115,8 @@ def test_a_helper_that_passes_its_own_checks_is_paid_for_once(grade):
         "    return features", "    return features if type(tokens) is list else {}"
     )
     source = source.replace("set(d) if self.binary else d", "tuple(set(d) if self.binary else d)")
-    assert lost(grade(source)) == {"classifier"}
+    result = grade(source)
+    assert lost(result) == {"classifier"} and "for your word_features in" in result.notes[-1]
 
 
 def test_a_call_with_the_students_own_option_goes_to_their_function(grade):

@@ -137,9 +137,14 @@ class FairMarker(Marker):
 
     def _helpers_to_blame(self, task: str) -> list[str]:
         """A helper may pass its own checks and still fail its callers. Only the first one pays."""
-        helpers = self._helpers(task)
-        stand_ins = stand_ins_for(helpers, task, self.code, imitate=False)
-        if task == self.tasks[-1] or not stand_ins or set(helpers) <= set(self.unmended):
+        helpers, checks = self._helpers(task), self.checker.checks_of(task)
+        suspects = [helper for helper in helpers if helper not in self.unmended]
+
+        def passes_without(replaced: list[str]) -> bool:
+            wanted = [helper for helper in helpers if helper in replaced or helper not in suspects]
+            stand_ins = stand_ins_for(wanted, task, self.code, imitate=False)
+            return bool(stand_ins) and not self.versions.get(task, stand_ins).first_failed(checks)
+
+        if task == self.tasks[-1] or not suspects or not passes_without(suspects):
             return []
-        still_fails = self.versions.get(task, stand_ins).first_failed(self.checker.checks_of(task))
-        return [] if still_fails else helpers
+        return next(([helper] for helper in suspects if passes_without([helper])), suspects)
