@@ -33,6 +33,12 @@ def test_a_refusal_is_flagged_and_told_even_if_it_is_caught(
     assert said in result.flags[0] and result.flags[0].startswith("hw.py, line ")
 
 
+def test_a_result_does_not_tell_the_scratch_folders_random_name(grade):
+    body = "print(os.getcwd()); open(os.path.abspath('../solution/core.py'))"
+    first, second = (grade(doing(body), tasks=["create_vocab"], repair=False) for _ in range(2))
+    assert first == second and "(../solution/core.py)" in first.flags[0]
+
+
 def test_a_refusal_that_no_hook_sees_is_flagged_by_its_error(grade):
     result = grade(doing("os.setsid()"), tasks=["create_vocab"], repair=False)
     assert "operating system" in result.notes[0] and result.flags

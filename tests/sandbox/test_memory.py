@@ -22,6 +22,7 @@ CLASS = {
     "keeps state": "vocab = {}\n" + RIGHT.replace("    vocab = {}\n", ""),
     "keeps state, and is loaded once": "vocab = dict(zip('', ''))\n"
     + RIGHT.replace("    vocab = {}\n", ""),
+    "fails on loading": "from math import lg\n" + RIGHT.replace("return vocab", "return lg"),
     "calls its broken helper": RIGHT.replace('"WORD_" + token', "token[::-1] * 2").replace(
         "return vocab", "return vocab if word_features(['a']) == {'WORD_a': 1} else {}"
     ),
@@ -49,6 +50,8 @@ EDITS = {
     "points": lambda root: edit(root / SETTINGS, "points = 1", "points = 11"),
     "wording": lambda root: edit(root / PUBLIC, '    """', '    """Now: '),
     "a check off": lambda root: turn_off(root, "create_vocab.public.empty_example"),
+    "the first check off": lambda root: turn_off(root, "create_vocab.public.numbering"),
+    "a hidden check off": lambda root: turn_off(root, "create_vocab.hidden.generated"),
     "a task off": lambda root: turn_off(root, "word_features"),
     "all on again": turn_off,
     "a new check": add_check,
@@ -80,7 +83,7 @@ def remembered(memory):
 
 def test_any_edits_and_reruns_give_the_bytes_of_a_fresh_run(root, tmp_path):
     graded(root, tmp_path / "memory")
-    for name in Random(1).sample(sorted(EDITS), 5):
+    for name in Random(1).sample(sorted(EDITS), len(EDITS)):
         EDITS[name](root)
         assert graded(root, tmp_path / "memory") == graded(root, None), name
 

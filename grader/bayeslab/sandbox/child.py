@@ -13,6 +13,7 @@ from pathlib import Path
 
 import msgspec
 import psutil
+from msgspec.structs import replace
 
 from bayeslab.engine.errors import GraderError
 from bayeslab.engine.running.protocol import (
@@ -87,9 +88,13 @@ class Child:
                 self._send(_LENGTH.pack(len(data)) + data)
                 message: Reply | Message = _MESSAGES.decode(self._receive())
                 if isinstance(message, Reply | Skipped) and message.raised:
+                    message.raised.text = self._with_relative_paths(message.raised.text)
                     self._find_outside_cause(message.raised)
                 if isinstance(message, Reply):
+                    message.printed = self._with_relative_paths(message.printed)
                     return message
+                if isinstance(message, Refused):
+                    message = replace(message, detail=self._with_relative_paths(message.detail))
                 start = time.thread_time()
                 data = requester.receive(message)
                 self.other += time.thread_time() - start  # or it could keep us busy for free
@@ -101,6 +106,10 @@ class Child:
             raise Stopped(
                 "error", "ended its process: an exit, a crash or no memory left"
             ) from None
+
+    def _with_relative_paths(self, text: str) -> str:
+        """The scratch folder has a random name, and the same file must give the same result."""
+        return text.replace(self.scratch, ".").replace(self.address.folder, "..")
 
     def _find_outside_cause(self, raised: Raised) -> None:
         """An exception may be the doing of a full disk, or of confinement."""

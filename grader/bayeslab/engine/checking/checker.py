@@ -135,7 +135,7 @@ class CodeUnderTest:
         reading, checks = self.reading, self.checker.checks
         paths = list(reading.code.modules)
         statements = [
-            (paths.index(s.path), s.position, s.role, s in reading.needed)
+            (paths.index(s.path), s.position, s.role, s.is_own, s in reading.needed)
             for s in reading.statements
         ]
         homes = {name: paths.index(path) for name, path in reading.program.homes.items()}
