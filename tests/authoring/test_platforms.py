@@ -85,7 +85,8 @@ def test_classroom50(small_kit, tmp_path):
     assert not list(bundle.rglob("hidden"))
     exits = f"{TYPICAL}\nimport os\ndef count_table(self): os._exit(0)\n"
     exits += "NaiveBayesClassifier.count_table = count_table"
-    files = {"hw.py": exits, "result.json": "{}", "conftest.py": "1 / 0", "pytest.py": "1 / 0"}
+    files = {"hw.py": exits, "result.json": "{}", "conftest.py": "1 / 0"}
+    files["pytest.py"] = "raise ImportError"  # which NumPy, when it tries `import pytest`, forgives
     names = "CLASSROOM ASSIGNMENT SUBMISSION_TAG COMMIT_URL RELEASE_URL OWNER"
     variables = {name: name.lower() for name in names.split()}
     run(

@@ -155,3 +155,16 @@ def test_a_slip_does_not_hide_the_reading_of_a_corpus(grade):
     source = TYPICAL.replace("        return self", peek).replace("] += 1", "] += one")
     result = grade(f"ones = 1\n{source}", tasks=["word_features", "classifier"])
     assert result.slips and any("reads masc_spam" in flag for flag in result.flags)
+
+
+def test_code_that_wrecks_the_searchs_process_is_still_graded(grade):
+    """Each edit is loaded into the same process, where this makes the second loading fail."""
+    source = """
+import linecache
+def word_features(tokens):
+    features = {"WORD_" + token: 1 for token in tokens}
+    if tokens == ["a", "b", "a"]:
+        linecache.cache = ()
+    return features
+"""
+    assert lost(grade(source, tasks=["word_features"])) == {"word_features"}

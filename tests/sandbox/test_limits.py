@@ -16,6 +16,7 @@ pytestmark = confined
     ("attempt", "said"),
     [
         ("import multiprocessing; multiprocessing.Pool(1)", "another process"),
+        ("import multiprocessing as m; m.get_context('spawn').Pool(1)", "another process"),
         ("os.system('true')", "another process"),
         ("import socket; socket.socket()", "use the network"),
         ("open('{kit}/solution/core.py')", "read a file"),

@@ -22,6 +22,10 @@ CLASS = {
     "keeps state": "vocab = {}\n" + RIGHT.replace("    vocab = {}\n", ""),
     "keeps state, and is loaded once": "vocab = dict(zip('', ''))\n"
     + RIGHT.replace("    vocab = {}\n", ""),
+    "keeps state in a file": RIGHT.replace(
+        "    vocab = {}",
+        "    open('f', 'a').write('.'); open('f').read()[1]; vocab = {}",
+    ),
     "fails on loading": "from math import lg\n" + RIGHT.replace("return vocab", "return lg"),
     "calls its broken helper": RIGHT.replace('"WORD_" + token', "token[::-1] * 2").replace(
         "return vocab", "return vocab if word_features(['a']) == {'WORD_a': 1} else {}"

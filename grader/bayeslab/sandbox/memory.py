@@ -18,12 +18,29 @@ from bayeslab.engine.reading.code import Code
 from bayeslab.engine.storage import write_atomically
 
 T = TypeVar("T")
-_SEES_FILE_NAMES = {"__file__", "glob", "inspect", "open", "os", "Path", "pathlib", "sys"}
+# With these, code can see its file's name, or keep something from one check to the next.
+_WAYS_OUT = {"__file__", "open", "builtins", "glob", "inspect", "os", "pathlib", "sys"}
+_WAYS_OUT |= {"joblib", "pickle", "shelve", "sqlite3", "tempfile"}
 
 
 class _Entry(NamedTuple):
     seconds: float  # what the run cost, which is charged again when it is recalled
     packed: bytes
+
+
+class _Version(NamedTuple):
+    fingerprint: str
+    reaches_out: bool  # it names one of _WAYS_OUT
+
+    @classmethod
+    def of(cls, code: CodeUnderTest) -> "_Version":
+        names = [statement.names for statement in code.reading.statements]
+        used = {use.name for each in names for use in each.uses}
+        reaches_out = bool(_WAYS_OUT & used.union(*(each.packages for each in names)))
+        # Unless each check starts afresh, it depends on every check that runs before it.
+        starts_afresh = code.reading.program.is_cheap and not reaches_out
+        others = [] if starts_afresh else [check.fingerprint for check in code.checker.checks]
+        return cls(digest(code.fingerprint, others), reaches_out)
 
 
 class StoredMemory(Memory):
@@ -37,6 +54,7 @@ class StoredMemory(Memory):
         self._folder = folder
         self._kit_fingerprint = kit_fingerprint
         self._entries: dict[str, _Entry] = {}
+        self._versions: dict[CodeUnderTest, _Version] = {}
         self._is_changed = False
 
     def open(self, code: Code) -> None:
@@ -67,7 +85,10 @@ class StoredMemory(Memory):
         still_holds: Callable[[T], bool] = lambda value: True,
     ) -> T:
         account = code.account
-        for_any_name = digest(code.fingerprint, question)
+        if code not in self._versions:
+            self._versions[code] = _Version.of(code)
+        version = self._versions[code]
+        for_any_name = digest(version.fingerprint, question)
         for_this_name = f"{for_any_name} {self._only_path}"
         entry = self._entries.get(for_this_name) or self._entries.get(for_any_name)
         if entry and entry.seconds < account.seconds_left:
@@ -80,11 +101,8 @@ class StoredMemory(Memory):
         if account.seconds_left > 0:  # or the run was cut short
             with suppress(UnicodeError):  # text that no file can hold
                 packed = msgspec.msgpack.encode(value)
-                key = for_this_name if self._may_tell_name(code, packed) else for_any_name
+                tells_name = version.reaches_out or Path(self._only_path).stem.encode() in packed
+                key = for_this_name if tells_name else for_any_name
                 self._entries[key] = _Entry(account.seconds_spent - before, packed)
                 self._is_changed = True
         return value
-
-    def _may_tell_name(self, code: CodeUnderTest, packed: bytes) -> bool:
-        used = {use.name for statement in code.reading.statements for use in statement.names.uses}
-        return bool(used & _SEES_FILE_NAMES) or Path(self._only_path).stem.encode() in packed

@@ -9,6 +9,7 @@ import os
 import sys
 import threading
 from multiprocessing.context import BaseContext
+from multiprocessing.process import BaseProcess
 from typing import Any
 
 from bayeslab.engine.running.errors import encodable, student_place
@@ -48,6 +49,8 @@ class Watcher:
         sys.addaudithook(self._on_event)
         if self.confined:
             self._allow_harmless_things()
+            # A fork is refused and told. "spawn" and "forkserver" would fail earlier, untold.
+            BaseProcess.start = lambda _: os.fork()  # type: ignore[assignment, method-assign]
 
     def _on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in _WATCHED and (where := student_place(self.runtime.sources)):

@@ -132,16 +132,14 @@ class CodeUnderTest:
     @cached_property
     def fingerprint(self) -> str:
         """Tells this version from the others of the same files."""
-        reading, checks = self.reading, self.checker.checks
+        reading = self.reading
         paths = list(reading.code.modules)
         statements = [
             (paths.index(s.path), s.position, s.role, s.is_own, s in reading.needed)
             for s in reading.statements
         ]
         homes = {name: paths.index(path) for name, path in reading.program.homes.items()}
-        # Unless each check starts afresh, it depends on every check that runs before it.
-        others = [] if reading.program.is_cheap else [check.fingerprint for check in checks]
-        return digest(*reading.code.sources.values(), statements, homes, reading.unwritten, others)
+        return digest(*reading.code.sources.values(), statements, homes, reading.unwritten)
 
     def attempt(self, check: CheckFunction) -> Attempt:
         if check.id not in self.attempts:

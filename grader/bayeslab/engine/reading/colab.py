@@ -4,7 +4,7 @@ It comments out each line that starts with %, and the whole of a %% cell:
 
     # Commented out IPython magic to ensure Python compatibility.
     # %%time
-    # def word_features(tokens): ...
+    # def graded(tokens): ...
 """
 
 import re

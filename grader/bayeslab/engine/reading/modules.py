@@ -159,7 +159,7 @@ def _role_of_given(parsed: Parsed, own_names: set[str]) -> Role:
 
 def _role_of_own(parsed: Parsed, starter: Starter) -> Role:
     match parsed.node:
-        # `from nltk import NaiveBayesClassifier` is there to compare with the graded class.
+        # `from numpy import mean` is there to compare with a graded `mean`, not to replace it.
         case ast.ImportFrom(str(source)) if source.split(".")[0] in starter.packages:
             if parsed.names.binds.intersection(starter.names):
                 return Role.EXPERIMENT

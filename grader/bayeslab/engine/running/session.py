@@ -132,22 +132,24 @@ class Session:
         try:
             for _ in range(MAX_RELOADS):
                 self._require_time()
+                is_new = self._runner is None
                 runner = self._runner = self._runner or self.account.launch()
-                self._is_loaded = self._is_loaded or self._load(self.program)
+                self._is_loaded = self._is_loaded or self._load(self.program, is_new=is_new)
                 if self._is_loaded:
                     return runner
         finally:
             self.history.add(self._loading)
         raise Stopped("error", "The file's top-level statements keep ending the process.")
 
-    def _load(self, program: Program) -> bool:
+    def _load(self, program: Program, *, is_new: bool) -> bool:
         """False if a statement had to be stopped. The next try then goes without it."""
         self._steps = {step.where: step for steps in program.steps.values() for step in steps}
         stopped, seconds = self.history.stopped, self.account.limits.slow_check_seconds
         try:
             reply = self._request(seconds, load, program, set(stopped), self.patch)
-            if reply.raised and not self._step:  # no student code has run yet
-                raise GraderError(f"the submission could not be set up: {reply.raised.text}")
+            if reply.raised and is_new and not self._step:  # no student code has run here yet
+                cause = f"{reply.raised.kind}: {reply.raised.text}"
+                raise GraderError(f"the submission could not be set up: {cause}")
             if reply.raised:
                 raise Stopped("error", "broke the grader's loading of the file")
         except Stopped as stop:
