@@ -1,5 +1,8 @@
 """One slip costs one task, and its line is shown."""
 
+from functools import partial
+from textwrap import dedent, indent
+
 import msgspec
 import pytest
 
@@ -39,6 +42,18 @@ def test_in_a_method(grade, old, new, kind):
     (slip,) = result.slips
     assert lost(result) == {"classifier"} and slip.tasks[:2] == ["classifier", "worked_example"]
     assert (slip.file, slip.line) == ("hw.py", line_of(TYPICAL, old)) and kind in (None, slip.kind)
+
+
+@pytest.mark.parametrize("name", ["featurize", "log_scores"])
+@pytest.mark.parametrize(
+    "move",
+    [partial(indent, prefix="    "), dedent, str.lstrip],
+    ids=["too far in", "out of the class", "only its first line out"],
+)
+def test_a_method_out_of_place(grade, name, move):
+    (method,) = [text for text in CLASSIFIER.split("\n\n") if f"def {name}(" in text]
+    result = grade(TYPICAL.replace(method, move(method)))
+    assert lost(result) == {"classifier"} and result.slips[0].line == line_of(TYPICAL, method)
 
 
 def test_in_an_import_of_a_notebook(grade):

@@ -35,6 +35,12 @@ class Evidence:
         return sorted(needed, key=lambda statement: (statement.path, statement.position))
 
     @cached_property
+    def own_statements(self) -> list[Statement]:
+        """All that the student wrote, needed or not."""
+        modules = self.reading.code.modules.values()
+        return [s for module in modules for s in module.statements if s.is_own]
+
+    @cached_property
     def raised_at(self) -> set[Place]:
         own = {statement.where: statement for statement in self.statements}
         places = {(own[at].origin, own[at].node.lineno) for at in self.skipped if at in own}

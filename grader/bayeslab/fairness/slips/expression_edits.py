@@ -202,7 +202,7 @@ def _missing_arguments(scope: Scope, node: ast.Call) -> Iterator[Edit]:
     arguments, error = _arguments(scope, node), scope.evidence.failure.headline
     positional, named = arguments[: len(node.args)], arguments[len(node.args) :]
     for extra in ["0", *scope.variables]:
-        weight = 0.6 if re.search(r"missing|NoneType", error) else 0.02
+        weight = 0.6 if re.search(r"missing|NoneType|takes exactly", error) else 0.02
         yield _called_with(scope, node, [*positional, extra, *named], "a missing argument", weight)
     if positional and not named and "positional" in error:  # f(self.size) for f(size=self.size)
         last = f"{positional[-1].rpartition('.')[2].lstrip('_')}={positional[-1]}"

@@ -4,11 +4,13 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from textwrap import indent
+from textwrap import dedent, indent
+from typing import TypeGuard
 
 from bayeslab.engine.reading.stubs import leftover_stub
 from bayeslab.fairness.slips.edit import Edit
-from bayeslab.fairness.slips.scopes import Node, Scope
+from bayeslab.fairness.slips.evidence import Evidence
+from bayeslab.fairness.slips.scopes import Node, Scope, scopes
 
 _FIRST_VALUES = ["0", "[]", "{}", "set()", "False", "None"]
 
@@ -25,6 +27,27 @@ def edits(scope: Scope, node: Node, parent: ast.AST) -> Iterator[Edit]:
 def leftover_stubs(scope: Scope) -> Iterator[Edit]:
     if leftover := leftover_stub(scope.node):
         yield scope.replace(leftover, "pass", "a line too many", 5)
+
+
+def misplaced_methods(evidence: Evidence) -> Iterator[Edit]:
+    """A method that is indented too far, or not at all, so that its class does not have it."""
+    for scope in scopes(evidence, evidence.own_statements):
+        for node, _ in scope.nodes:
+            is_in_class = scope.owner and node is scope.node
+            if not _is_method(node) or is_in_class:
+                continue
+            start, end = scope.start(node) - node.col_offset, scope.end(node)
+            if scope.owner:  # it stands inside the method above
+                moved = indent(dedent(scope.source[start:end]), scope.margin(scope.node))
+            else:  # it has ended the class, and the later methods now stand inside it
+                own_lines = [line for line in node.body if not _is_method(line)]
+                end = scope.end(own_lines[-1]) if own_lines else end
+                moved = indent(scope.source[start:end], "    ")
+            yield scope.edit(start, end, moved, "a wrong indent", 5)
+
+
+def _is_method(node: ast.AST) -> TypeGuard[ast.FunctionDef]:
+    return isinstance(node, ast.FunctionDef) and [a.arg for a in node.args.args[:1]] == ["self"]
 
 
 def _wrong_lines(scope: Scope, node: ast.stmt) -> Iterator[Edit]:

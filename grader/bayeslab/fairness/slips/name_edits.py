@@ -62,9 +62,7 @@ def edits(scope: Scope, node: Node, parent: ast.AST) -> Iterator[Edit]:
 def misspelt_definitions(evidence: Evidence) -> Iterator[Edit]:
     """`def log_score` where the task, or an error message, asks for `log_scores`."""
     wanted = {*evidence.names, *evidence.error_words, "__init__"}
-    modules = evidence.reading.code.modules.values()
-    statements = [s for module in modules for s in module.statements if s.is_own]
-    for scope in scopes(evidence, statements):
+    for scope in scopes(evidence, evidence.own_statements):
         for node in filter(None, [scope.owner, scope.node]):
             match node:
                 case ast.FunctionDef(name) | ast.ClassDef(name):

@@ -31,6 +31,7 @@ def likeliest_edits(evidence: Evidence) -> Iterator[Edit]:
 def _edits(evidence: Evidence) -> Iterator[Edit]:
     yield from (in_syntax := list(syntax_edits.edits(evidence)))
     yield from name_edits.misspelt_definitions(evidence)
+    yield from line_edits.misplaced_methods(evidence)
     if evidence.is_missing:  # then no edit of the lines that ran can help
         for scope in scopes(evidence, evidence.statements):
             yield from line_edits.leftover_stubs(scope)

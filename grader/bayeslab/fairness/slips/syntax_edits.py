@@ -50,6 +50,9 @@ def edits(evidence: Evidence) -> Iterator[Edit]:
     for path, cell, broken in errors[:3]:
         yield from _conflict_sides(path, cell)
         yield from _edits_near(path, cell, broken.line)
+        # Python complains only at the next method, whose indent then fits nothing.
+        for method in re.finditer(r"(?m)^(?=def \w+\(self\b)", cell.source):
+            yield Edit(path, cell.origin, cell.source, *method.span(), "    ", "a wrong indent", 9)
 
 
 def _conflict_sides(path: str, cell: Cell) -> Iterator[Edit]:
