@@ -139,14 +139,17 @@ def run(check: str, names: dict[str, Any], compare: bool = True) -> None:
 
 @contextmanager
 def _time_limit(seconds: float) -> Iterator[None]:
-    """As ours: after one hang, a quarter of a second. Neither peer has a limit for each check."""
+    """As ours: a quarter of a second after one hang, and a sixteenth after two.
+
+    Neither peer has a limit for each check.
+    """
 
     def stop(*_: object) -> None:
         _hung.append(True)
         raise TimeoutError
 
     signal.signal(signal.SIGVTALRM, stop)
-    signal.setitimer(signal.ITIMER_VIRTUAL, 0.25 if _hung else seconds)
+    signal.setitimer(signal.ITIMER_VIRTUAL, (seconds, 4 / 16, 4 / 64)[min(len(_hung), 2)])
     try:
         yield
     finally:

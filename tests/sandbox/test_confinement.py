@@ -35,8 +35,15 @@ def test_misbehaving_costs_only_its_own_task(grade, name):
 
 def test_a_hang_is_waited_for_once(grade):
     result = grade(with_body("while True: pass"))
-    waits = [c for t in result.tasks for c in t.checks if "after 1.5 s" in c.message + c.detail]
-    assert len(waits) == 1
+    told = " ".join(check.message + check.detail for check in checks(result, "create_vocab"))
+    first, second, *others = map(float, re.findall(r"after ([\d.]+) s", told))
+    assert (first, second, set(others)) == (1.5, 1.5 / 16, {1.5 / 64})
+
+
+def test_a_function_that_hangs_twice_and_then_returns_keeps_its_other_checks(grade):
+    result = grade(doing("while examples[:1] == [{'WORD_a': 1}]: pass"))
+    failed = [c.id for c in checks(result, "create_vocab") if c.status != "passed"]
+    assert failed == ["create_vocab.public.numbering", "create_vocab.public.repeated_feature"]
 
 
 def test_a_hang_on_one_input_spares_the_other_checks(grade):

@@ -19,7 +19,7 @@ from bayeslab.engine.reading.code import Code, read_code
 from bayeslab.engine.reading.files import Submission
 from bayeslab.engine.reading.readings import Reading
 from bayeslab.engine.result import Result
-from bayeslab.engine.running.history import Account, History
+from bayeslab.engine.running.history import Account
 
 
 def grade(
@@ -107,7 +107,7 @@ def _goes_otherwise(other: CodeUnderTest, counted: CodeUnderTest) -> bool:
     for check in counted.checker.checks:
         if check.id in counted.attempts and counted.attempts[check.id].failures:
             first_failures.setdefault(check.task, check)
-    other.history.add(History(hung=counted.history.hung))  # no second wait for the same loop
+    other.history.hung = dict.fromkeys(counted.history.hung, 1)  # no second long wait
     for check in first_failures.values():
         if not behaves_like([counted.attempt(check).symptoms()], [other.attempt(check)]):
             other.history.hung.clear()

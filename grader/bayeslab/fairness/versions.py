@@ -32,7 +32,7 @@ class Versions:
         versions.append(self.get(task, plain, edited=False))
         # A caller may make up for its helper's bug, unless that helper never returns.
         history = self.original.history
-        endless = set(history.hung) - history.returned.keys()
+        endless = history.hung.keys() - history.returned.keys()
         if not any(stand_in.name in endless for stand_in in plain):
             versions += [self.get(task, ()), self.original]
         return list(dict.fromkeys(versions))

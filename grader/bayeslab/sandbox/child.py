@@ -151,15 +151,16 @@ class Child:
     def _wait(self, event: int) -> None:
         poll = select.poll()
         poll.register(self.socket, event)
-        while self.spent() <= self.requester.deadline:
+        while (left := self.requester.deadline - self.spent()) >= 0:
             if (now := time.monotonic()) >= self.next_tick:
                 self.next_tick = now + TICK
                 self._inspect()
-            if poll.poll((self.next_tick - now) * 1000):
+            seconds = min(self.next_tick - now, left + 0.001)
+            if poll.poll(seconds * 1000):
                 return
             # Poll again, since a child that has just replied is asleep through no fault of its own.
             if not self._runnable() and not poll.poll(0):
-                self.other += TICK
+                self.other += seconds
         raise Stopped("timeout", "was stopped")
 
     def _runnable(self) -> bool:

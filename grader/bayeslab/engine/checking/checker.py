@@ -153,8 +153,8 @@ class CodeUnderTest:
         hung, returned = self.history.hung, self.history.returned
         hangs = History(
             stopped=dict(self.account.history.stopped),
-            hung=list(hung),
-            returned={name: returned[name] for name in hung if name in returned},
+            hung=dict(sorted(hung.items())),
+            returned={name: returned[name] for name in sorted(hung) if name in returned},
         )
         pair = GenericAlias(tuple, (kind, History))
         key = question, repr(hangs)

@@ -14,14 +14,14 @@ MAX_NOTICES = 20  # of each kind
 class History:
     skipped: dict[str, str] = field(default_factory=dict)  # statements that failed, and why
     stopped: dict[str, str] = field(default_factory=dict)  # those that hung or ended the process
-    hung: list[str] = field(default_factory=list)  # functions
+    hung: dict[str, int] = field(default_factory=dict)  # functions, and whether once or twice
     returned: dict[str, str] = field(default_factory=dict)  # the type that each function first gave
     notices: list[Refused | DataRead] = field(default_factory=list)
 
     def add(self, later: "History") -> None:
         self.skipped |= later.skipped
         self.stopped |= later.stopped
-        self.hung = sorted({*self.hung, *later.hung})
+        self.hung |= later.hung  # which was counted on from ours
         self.returned = later.returned | self.returned
         for notice in later.notices:
             self.note(notice)

@@ -25,6 +25,7 @@ from bayeslab.engine.running.runtime import Patch, Runtime, load
 MAX_RELOADS = 10
 SMALL_RESULT_BYTES = 2**20
 IMPATIENCE = 16  # code that has hung before gets the usual time divided by this
+MORE_IMPATIENCE = 64  # for a function that has hung twice, and has never returned
 
 Handler = Callable[[bytes], bytes]  # from a callback's arguments to its result
 
@@ -88,7 +89,7 @@ class Session:
             if stop.status != "timeout":
                 raise Stopped(stop.status, f"{label} {stop}.") from None
             if not self._slow:  # too slow for a whole corpus is not yet hanging
-                self.history.add(History(hung=[label]))
+                self.history.hung[label] = 2 if label in self.history.hung else 1
             cause = "an endless loop, a wait, or code that is far too slow"
             raise Stopped("timeout", f"{label} {stop} after {seconds:g} s: {cause}.") from None
         self.history.returned.setdefault(label, reply.type_name)
@@ -163,11 +164,12 @@ class Session:
         return True
 
     def _call_seconds(self, label: str) -> float:
-        """A function that hangs only on some inputs, such as [], still gets to train in full."""
-        may_train = self._slow and label in self.history.returned
-        if label in self.history.hung and not may_train:
-            return self.account.limits.check_seconds / IMPATIENCE
-        return self._seconds
+        """A function that hangs on every input must not cost a long wait in every check."""
+        hangs, has_returned = self.history.hung.get(label, 0), label in self.history.returned
+        if not hangs or (self._slow and has_returned):  # one that hangs only on [] may still train
+            return self._seconds
+        is_hopeless = hangs == 2 and not has_returned
+        return self.account.limits.check_seconds / (MORE_IMPATIENCE if is_hopeless else IMPATIENCE)
 
     def _statement_seconds(self, step: Step) -> float:
         """Once something has hung, the experiments that call it are likely to hang too."""

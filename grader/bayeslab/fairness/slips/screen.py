@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from bayeslab.engine.checking.checker import CodeUnderTest, Memory
+from bayeslab.engine.reading.readings import Reading
 from bayeslab.engine.running.history import Account
 from bayeslab.engine.running.protocol import Program, Reply, Stopped
 from bayeslab.engine.running.session import Session, handler_for
@@ -75,6 +76,12 @@ class Screen(WithStandIns):
         super().__init__(code, code.reading, part, stand_ins, account)
         self.memory = Memory()
         self.trace = Trace()
+        self._hung = dict.fromkeys(code.history.hung, 1)
+        self.replace(code.reading)
+
+    def replace(self, reading: Reading) -> None:
+        super().replace(reading)
+        self.history.hung |= self._hung  # most edits leave a loop as endless as it was
 
     def new_session(self, *, hidden: bool) -> Session:
         session = _TracedSession(self.reading.program, self.account, self.trace)

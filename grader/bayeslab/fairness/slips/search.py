@@ -65,10 +65,10 @@ class SlipSearch:
         if first.slow or first not in failed or not self._may_have_slip(code, first):
             return None
         allowed = max(self.effort_left[first.part], LEAST_EFFORT)
-        stopped = code.account.history.stopped
+        hangs = sorted(code.account.history.stopped), sorted(code.history.hung)
         outcome = code.memory.recall(
             code,
-            (first.fingerprint, sorted(proven_names), allowed, sorted(stopped)),
+            (first.fingerprint, sorted(proven_names), allowed, hangs),
             Outcome,
             partial(_search, code, stand_ins, checks, proven_names, allowed),
             still_holds=lambda known: known.holds_for([check.fingerprint for check in checks]),
