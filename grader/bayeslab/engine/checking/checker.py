@@ -11,10 +11,11 @@ import pytest
 
 from bayeslab.engine.checking.answer_key import AnswerKey
 from bayeslab.engine.checking.attempt import Attempt
+from bayeslab.engine.checking.caller import Setting
 from bayeslab.engine.checking.check_function import CheckFunction
 from bayeslab.engine.checking.failure import Failure
 from bayeslab.engine.checking.specification import Specification
-from bayeslab.engine.checking.student import Setting, Student
+from bayeslab.engine.checking.student import Student
 from bayeslab.engine.errors import GraderError
 from bayeslab.engine.hashing import digest
 from bayeslab.engine.kit import Kit
