@@ -16,7 +16,7 @@ from pathlib import Path
 import psutil
 from workload import BAYESLAB, ROOT, TYPICAL, distinct
 
-from bayeslab.sandbox.workers import cores
+from bayeslab.workers.pool import cores
 
 SPINNERS_PER_CORE = 3
 KILLS = 20

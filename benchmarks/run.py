@@ -53,8 +53,8 @@ COMMANDS = [
     "cd hw && pytest",
     "bayeslab release gradescope --out autograder.zip",
     "bayeslab verify --kit kit",
-    f"sed -i 's/WORD_z/WORD_zz/g' kit/{CHECK} && bayeslab verify --kit kit",
-    "bayeslab verify --kit kit  # with nothing changed",
+    "bayeslab verify --kit kit --task create_vocab",
+    "bayeslab starter --kit kit",
     "bayeslab release student --parts all --out all",
     "bayeslab grade kit/solution --parts all",
 ]
@@ -151,8 +151,6 @@ class Benchmark:
             sources = [distinct(i, TYPICAL.replace(old, new)) for i in range(count)]
             run(graders.bayeslab, self._job("reviews", sources[:1]))  # the answer key
             row(title, *run(graders.bayeslab, self._job("reviews", sources))[0].each(count))
-        cost, _ = run(graders.bayeslab, self._job("reviews", [TYPICAL] * count))
-        row("Right, and all the same code", *cost.each(count))
 
     def scale(self) -> None:
         columns = "Wall s each", "CPU s each", "Peak MB", "Rerun s", "Page MB"

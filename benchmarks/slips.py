@@ -15,7 +15,7 @@ from pathlib import Path
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import Submission
 from bayeslab.engine.result import Result
-from bayeslab.sandbox.workers import Workers, cores
+from bayeslab.workers.pool import Workers, cores
 
 HERE = Path(__file__).resolve().parent
 

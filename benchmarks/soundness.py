@@ -22,11 +22,11 @@ from pathlib import Path
 from typing import Any
 
 from bayeslab.corpora import movie_reviews
+from bayeslab.engine.checking.catalogue import read_catalogue, source_of
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import Submission
-from bayeslab.engine.result import Check, Result
-from bayeslab.fairness.catalogue import apply, read_catalogue
-from bayeslab.sandbox.workers import Workers
+from bayeslab.engine.result import Result, Verdict
+from bayeslab.workers.pool import Workers
 
 ROOT = Path(__file__).resolve().parent.parent
 OPEN_TASK = "open_features"  # any design keeps its docstring, and earns what its accuracy earns
@@ -39,7 +39,7 @@ def grade(workers: Workers, source: str, tasks: list[str], *, repair: bool = Fal
     return result
 
 
-def failed(result: Result) -> list[Check]:
+def failed(result: Result) -> list[Verdict]:
     return [check for task in result.tasks for check in task.checks if check.status != "passed"]
 
 
@@ -157,9 +157,7 @@ def try_usual_tests() -> None:
     kit = Kit.open(ROOT, "core")
     sys.path.append(str(kit.checks))
     wrong = read_catalogue(kit, "core").wrong
-    passing = sum(
-        passes_the_usual_tests(apply(kit, "core", w.id, w).files["core.py"]) for w in wrong
-    )
+    passing = sum(passes_the_usual_tests(source_of(w, w.id, kit, "core")) for w in wrong)
     print(f"{passing} of the catalogue's {len(wrong)} mistakes in core pass the usual tests")
 
 

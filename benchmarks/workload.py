@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from bayeslab.corpora import movie_reviews
-from bayeslab.engine.checking.answer_key import AnswerKey
-from bayeslab.engine.checking.check_function import CheckFunction
-from bayeslab.engine.checking.checker import Checker
-from bayeslab.engine.checking.suite import with_checks
+from bayeslab.engine.checking.check import Check
+from bayeslab.engine.checking.collecting import with_checks
+from bayeslab.engine.checking.solution import record_expected
+from bayeslab.engine.checking.suite import Suite
 from bayeslab.engine.kit import Kit
-from bayeslab.engine.running.local import Local
+from bayeslab.engine.running import wire
+from bayeslab.engine.running.local import ThisProcess
 
 ROOT = Path(__file__).resolve().parent.parent
 TYPICAL = (ROOT / "examples/class/abaraada_1001_7001_core.py").read_text("utf-8")
@@ -98,13 +99,15 @@ def prepare(data: Path, *, reviews: bool) -> None:
         path.write_text(f'off = ["movie_reviews"]\n{text}', "utf-8")
     kit = Kit.open(data / "kit")
 
-    def store(checks: list[CheckFunction]) -> None:
-        checker = Checker(kit, checks, Local, AnswerKey.of(kit))
+    def store(checks: list[Check]) -> None:
+        (suite,) = Suite.of_each_part(kit, checks)
+        for task in kit.tasks:
+            record_expected(suite, task, ThisProcess())
         described = {
             check.id: {
                 "points": check.points,
                 "seed": f"{kit.settings.seed if check.hidden else 0} {check.id}",
-                "answers": checker.expected(check).values,
+                "answers": wire.decode(check.expected),
             }
             for check in checks
         }

@@ -6,7 +6,7 @@ from hypothesis import settings
 
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import Submission
-from bayeslab.sandbox.workers import Workers
+from bayeslab.workers.pool import Workers
 from support import CONFINED, bayeslab, edit
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)

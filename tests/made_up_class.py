@@ -8,8 +8,11 @@ import tomllib
 import tomli_w
 
 from bayeslab.classroom.run import Request, grade_class
+from bayeslab.engine.fingerprint import digest
 from bayeslab.engine.kit import Kit
-from bayeslab.engine.result import Check, Mistake, Result, Slip, Task, WrittenAnswer
+from bayeslab.engine.result import Mistake, Result, Slip, Task, Verdict, WrittenAnswer
+from bayeslab.migrations import graded_folder
+from bayeslab.workers.pool import Graded
 from support import ROOT, write
 
 ESSAY = "bpe_independence"  # 6 points, beside 100 for the code of the part bpe
@@ -26,6 +29,11 @@ class MadeUpGrader:
 
     def __init__(self, kit):
         self.kit = kit
+
+    def regrade(self, submission, remembered):
+        key = digest(self.kit.checksum, submission.files)
+        result = self.grade(submission)
+        return Graded(result, {key: result})
 
     def grade(self, submission):
         code = {name: data.decode() for name, data in submission.files.items()}
@@ -46,7 +54,7 @@ class MadeUpGrader:
             score = int("".join(re.findall(rf"'{name}': (\d+)", text)) or task.points)
             points = {"score": score, "max_score": task.points}
             status = "passed" if score == task.points else "failed"
-            check = Check(title="It is right.", hidden=True, status=status, **points)
+            check = Verdict(title="It is right.", hidden=True, status=status, **points)
             check.detail = f"secret input, got {score}"
             if status == "failed" and "# off by one" in text:
                 check.mistake = "off_by_one"
@@ -96,8 +104,9 @@ class MadeUpClass:
         kit = Kit.open(self.home / "kit", parts)
         book = gradebook and write(self.home, {"export.csv": gradebook}) / "export.csv"
         request = Request(self.home / "class", self.out, book, **options)
-        outcome = grade_class(kit, request, lambda count: MadeUpGrader(kit))
-        return f"{outcome.graded_now} graded now\n{outcome.overview.as_text()}"
+        kept = graded_folder.for_grading(kit, request)
+        outcome = grade_class(kit, request, MadeUpGrader(kit))
+        return f"{kept}\n{outcome.graded_now} graded now\n{outcome.overview.as_text()}"
 
     def rows(self):
         with (self.out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:

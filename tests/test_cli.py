@@ -8,8 +8,8 @@ import pytest
 
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import Submission, read_path
-from bayeslab.sandbox.sandbox import CannotConfine
-from bayeslab.sandbox.workers import Workers
+from bayeslab.engine.sandbox.sandbox import CannotConfine
+from bayeslab.workers.pool import Workers
 from support import (
     BAYESLAB,
     PRESENCE,
@@ -66,7 +66,7 @@ def test_a_students_folder_is_never_the_kit(small_kit, tmp_path):
         (["grade", "nowhere.py"], "cannot read nowhere.py: no such file"),
         (["grade", "solution", "--parts", "cor"], "the choices are core"),
         (["grade", "solution", "--kit", "tests"], "is not a kit"),
-        (["grade-class", "README.md", "--out", "graded"], "neither a folder nor a whole zip"),
+        (["grade-class", "README.md", "--out", "NEW"], "neither a folder nor a whole zip"),
         (["grade", "solution", "starter", "--gradescope", "results.json"], "holds one result"),
         (["init", "tests"], "not an empty folder"),
         (["init", "README.md/kit"], "a file is in the way"),
@@ -76,7 +76,8 @@ def test_a_students_folder_is_never_the_kit(small_kit, tmp_path):
         ),
     ],
 )
-def test_wrong_use_gets_one_line(arguments, said):
+def test_wrong_use_gets_one_line(arguments, said, tmp_path):
+    arguments = [tmp_path / "out" if word == "NEW" else word for word in arguments]
     done = bayeslab(*arguments, cwd=ROOT, status=2)
     assert said in done.stderr and done.stderr.count("\n") == 1 and not done.stdout
 

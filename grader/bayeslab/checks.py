@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bayeslab.engine.checking.attempt import Failure
 from bayeslab.engine.checking.difference import TOLERANCE, difference, show
-from bayeslab.engine.checking.failure import Failure
-from bayeslab.engine.checking.student import Student
+from bayeslab.engine.checking.fixture import StudentFixture as Student
 from bayeslab.engine.running.wire import Array, Opaque, Sparse
 
 if TYPE_CHECKING:

@@ -8,17 +8,15 @@ import re
 import sys
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Literal
 
 import pytest
 
-from bayeslab.engine.checking.answer_key import AnswerKey
-from bayeslab.engine.checking.check_function import CheckFunction, Fixtures
-from bayeslab.engine.checking.checker import Checker
-from bayeslab.engine.checking.suite import check_files, describe
-from bayeslab.engine.debugging import DebuggingMarker, Wishes
+from bayeslab.engine.checking.check import Check, Fixtures
+from bayeslab.engine.checking.collecting import check_files, describe
+from bayeslab.engine.checking.suite import Suite
+from bayeslab.engine.debugging import DebugOptions
 from bayeslab.engine.errors import GraderError, UsageError
 from bayeslab.engine.feedback import ci, terminal
 from bayeslab.engine.feedback.progress import Progress
@@ -27,9 +25,8 @@ from bayeslab.engine.kit import KIT_VARIABLE, Kit, is_release
 from bayeslab.engine.reading.companions import with_companions
 from bayeslab.engine.reading.files import Submission, read_path, require_readable
 from bayeslab.engine.reading.starter import Starter
-from bayeslab.engine.result import Check, Result
-from bayeslab.engine.running.console import Console
-from bayeslab.engine.running.local import AS_IN_THE_GRADER, Local
+from bayeslab.engine.result import Result, Verdict
+from bayeslab.engine.running.local import AS_IN_THE_GRADER, ThisProcess
 from bayeslab.engine.storage import write_atomically
 from bayeslab.engine.text import inert
 from bayeslab.pytest_selection import Selection
@@ -78,9 +75,9 @@ class Run:
     def __init__(self, kit: Kit, selection: Selection) -> None:
         self.kit = kit
         self.selection = selection
-        self.checks: list[CheckFunction] = []
-        self.chosen: list[CheckFunction] = []
-        self.verdicts: dict[pytest.Item, Check] = {}
+        self.checks: list[Check] = []
+        self.chosen: list[Check] = []
+        self.verdicts: dict[pytest.Item, Verdict] = {}
         self.result: Result | None = None
         self.token = os.urandom(16).hex()
 
@@ -171,7 +168,7 @@ class Run:
         if kit.released and config.option.platform != "classroom50":
             result = self._grade_here(config, submission, tasks, home.absolute())
         else:
-            from bayeslab.sandbox.workers import Workers  # not in a student's release
+            from bayeslab.workers.pool import Workers  # not in a student's release
 
             with Workers(kit, sandbox=not config.option.no_sandbox, private=[path]) as workers:
                 result = workers.grade(submission, tasks, trusted=kit.released)
@@ -190,7 +187,7 @@ class Run:
         if "pydevd" in sys.modules:  # an editor's breakpoints would also stop in the other checks
             checks, tasks = self.chosen, list(dict.fromkeys(check.task for check in self.chosen))
             has_whole_tasks = not self._splits_a_task
-        wishes = Wishes(
+        debug = DebugOptions(
             self.chosen,
             shows_prints=option.capture in ("no", "tee-sys"),
             debugs_failures=option.usepdb,
@@ -198,9 +195,8 @@ class Run:
             max_failures=option.maxfail or 0,
             names_mistakes=has_whole_tasks,
         )
-        console = Console()
-        checker = Checker(self.kit, checks, partial(Local, console, home), AnswerKey.of(self.kit))
-        return grade(submission, checker, tasks, partial(DebuggingMarker, wishes, console))
+        suites = Suite.of_each_part(self.kit, checks)
+        return grade(submission, suites, ThisProcess(home=home), tasks, debug=debug)
 
     @property
     def _splits_a_task(self) -> bool:
@@ -213,7 +209,7 @@ class Run:
         title = f"{min(tasks)} in {result.submission}" if len(tasks) == 1 else result.submission
         items = {check.id: check.item for check in self.checks}
 
-        def rerun(check: Check) -> str:
+        def rerun(check: Verdict) -> str:
             item = items[check.id]
             words = [*map(_relative, self.selection.files), f"{_relative(item.path)}::{item.name}"]
             if submission := config.option.submission:

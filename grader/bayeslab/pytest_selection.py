@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from bayeslab.engine.checking.check_function import CheckFunction
+from bayeslab.engine.checking.check import Check
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
 
@@ -43,7 +43,7 @@ class Selection:
             kit = replace(kit, parts={n: part for n, part in kit.parts.items() if n in stems})
         return cls(kit, files, tests, config.option.keyword.strip(), is_own_tests)
 
-    def among(self, checks: list[CheckFunction]) -> list[CheckFunction]:
+    def among(self, checks: list[Check]) -> list[Check]:
         """Any other -k than the name of a task or part is left to pytest."""
         word, names = self.keyword, [*self.kit.tasks, *self.kit.parts]
         if word in names:
@@ -72,6 +72,6 @@ def _holds_tests(path: Path, kit: Kit) -> bool:
     return path.match("test_*.py") or path.match("*_test.py")
 
 
-def _words(check: CheckFunction) -> str:
+def _words(check: Check) -> str:
     """All that pytest's -k looks in."""
     return " ".join(check.item.keywords).lower()

@@ -9,10 +9,10 @@ import sys
 import pytest
 
 from bayeslab import corpora
-from bayeslab.authoring import own_corpus
-from bayeslab.authoring.chapter_text import read_chapter
-from bayeslab.authoring.labelled_texts import read_texts
-from bayeslab.authoring.own_corpus import make_corpus
+from bayeslab.authoring.corpus import own_corpus
+from bayeslab.authoring.corpus.labelled_texts import read_texts
+from bayeslab.authoring.corpus.own_corpus import make_corpus
+from bayeslab.authoring.handout.chapter_text import read_chapter
 from bayeslab.authoring.python_names import cells
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit

@@ -7,13 +7,12 @@ import shutil
 
 import pytest
 
-from bayeslab.authoring.chapter import pieces
-from bayeslab.authoring.chapter_text import read_chapter
-from bayeslab.authoring.derived import write_derived
-from bayeslab.authoring.handout import handout
+from bayeslab.authoring.handout.chapter import pieces
+from bayeslab.authoring.handout.chapter_text import read_chapter
+from bayeslab.authoring.handout.page import handout
+from bayeslab.authoring.handout.starter import script, starter_files, write_starter
 from bayeslab.authoring.new_kit import write_blank
 from bayeslab.authoring.python_names import cells, defined, needed, parse_cell
-from bayeslab.authoring.starter import script, starter_files
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
 from support import ROOT, edit, write
@@ -64,8 +63,8 @@ def test_any_task_can_be_off(without, task):
 
 def test_what_is_still_called_is_given_and_nothing_else(without):
     assert "return" not in script(without("binary_counts"), "core").split("def log_scores")[1]
-    assert "count_table" not in "".join(starter_files(without("binary_counts")).values())
-    assert "stem_tokens" not in "".join(starter_files(without("stem_tokens")).values())
+    assert b"count_table" not in b"".join(starter_files(without("binary_counts")).values())
+    assert b"stem_tokens" not in b"".join(starter_files(without("stem_tokens")).values())
     names = {}
     exec(script(without("word_features"), "core"), names)
     assert names["word_features"](["a", "a"]) == {"WORD_a": 2}
@@ -112,7 +111,7 @@ def test_the_course_and_images_reach_the_page_and_the_notebook(blank):
     edit(blank / "assignment/assignment.toml", 'name = ""', 'name = "Stats <1>"')
     edit(blank / "assignment/assignment.toml", "# due", "due")
     kit = Kit.open(blank)
-    page, notebook = handout(kit), starter_files(kit)["first.ipynb"]
+    page, notebook = handout(kit), starter_files(kit)["first.ipynb"].decode()
     assert "Stats &lt;1&gt;. Due on Friday 5 March 2027 at 23:59." in page and "5 March" in notebook
     address = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
     assert page.count(f'src="{address}"') == notebook.count(address) == 2
@@ -122,7 +121,7 @@ def test_a_figure_is_measured_again_when_the_solution_changes(blank):
     measure = "def first(solution):\n    return {'m': round(solution.mean([1000, 5000]))}"
     write(blank, {"assignment/figures.py": measure})
     append(blank / "assignment/first.md", "You should see {{ m }}.")
-    write_derived(Kit.open(blank))
+    write_starter(Kit.open(blank))
     assert "see 3,000." in (blank / "starter/first.ipynb").read_text()
     edit(blank / "solution/first.py", "/ len(numbers)", "/ 3")
     assert "see 2,000." in handout(Kit.open(blank))
@@ -153,7 +152,7 @@ def test_scaffolding_stays_in_the_stub(blank, body, stub):
 
     edit(blank / "solution/first.py", BODY, f"{indented(body)}\n\nAFTER = 1\n")
     expected = f'    """\n{indented(stub)}\n\nAFTER = 1\n'
-    assert starter_files(Kit.open(blank))["first.py"].endswith(expected)
+    assert starter_files(Kit.open(blank))["first.py"].decode().endswith(expected)
 
 
 @pytest.mark.parametrize(
@@ -178,8 +177,8 @@ def test_a_starter_edited_by_hand_is_kept(blank):
     append(blank / "starter/first.py", "# mine")
     edit(blank / "solution/first.py", "one or more", "some")
     with pytest.raises(UsageError, match="edited by hand"):
-        write_derived(Kit.open(blank))
+        write_starter(Kit.open(blank))
     assert "# mine" in (blank / "starter/first.py").read_text()
     (blank / "starter/first.py").unlink()
-    write_derived(Kit.open(blank))
+    write_starter(Kit.open(blank))
     assert "of some numbers" in (blank / "starter/first.py").read_text()

@@ -10,8 +10,8 @@ from math import log, prod
 import pytest
 
 from bayeslab import corpora
-from bayeslab.authoring.chapter_text import read_chapter
-from bayeslab.authoring.derived import derived_files
+from bayeslab.authoring.handout.chapter_text import read_chapter
+from bayeslab.authoring.handout.starter import starter_files
 from bayeslab.engine.kit import Kit
 from bayeslab.own_files import LEDGER
 from support import ROOT, UNCONFINED, bayeslab, edit, write
@@ -22,9 +22,8 @@ Classifier = runpy.run_path(str(ROOT / "solution/core.py"))["NaiveBayesClassifie
 
 
 def test_the_starter_is_not_stale():
-    files = derived_files(KIT)
+    files = starter_files(KIT)
     found = {path.name: path.read_bytes() for path in ROOT.glob("starter/*") if path.is_file()}
-    found = {name: data for name, data in found.items() if not name.endswith("-plots")}
     assert json.loads(found.pop(LEDGER)).keys() == files.keys() and found == files
 
 

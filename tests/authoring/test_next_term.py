@@ -4,7 +4,7 @@ import json
 import re
 
 from bayeslab.authoring import homework
-from bayeslab.authoring.derived import write_derived
+from bayeslab.authoring.handout.starter import write_starter
 from bayeslab.authoring.new_kit import write_blank
 from bayeslab.engine.kit import Kit
 from support import ROOT, UNCONFINED, bayeslab, write
@@ -43,7 +43,7 @@ def test_a_term_goes_as_the_page_says(tmp_path):
     assert score(tmp_path) == 4
     follow("Dropping an unfair check after grading", tmp_path)
     assert score(tmp_path) == 10
-    write_derived(kit := follow("Adding a written question", tmp_path))
+    write_starter(kit := follow("Adding a written question", tmp_path))
     starter = (kit.root / "starter/first.ipynb").read_text()
     assert "Task 2: `why_logs` (3 points)" in starter and "underflows" not in starter
 

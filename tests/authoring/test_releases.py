@@ -6,8 +6,9 @@ import zipfile
 
 import pytest
 
-from bayeslab.authoring import bundle, release, staff_release, student_release
+from bayeslab.authoring import homework
 from bayeslab.authoring.new_kit import write_blank
+from bayeslab.authoring.release import student_release, targets
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
 from support import ROOT, UNCONFINED, bayeslab, edit, run, write
@@ -22,7 +23,7 @@ def blank(tmp_path):
 
 
 def test_a_blank_kit_has_no_trace_of_the_homework(blank):
-    files = bundle.matching(blank, ["**/*"]) | student_release.without_answer_key(Kit.open(blank))
+    files = homework.matching(blank, ["**/*"]) | student_release.without_answer_key(Kit.open(blank))
     traces = rb"(?i)naive|bayes(?!lab)|movie|federalist|word_features"
     assert not [name for name, data in files.items() if re.search(traces, name.encode() + data)]
 
@@ -30,7 +31,7 @@ def test_a_blank_kit_has_no_trace_of_the_homework(blank):
 def test_packages_are_required_by_the_names_that_install_them(blank):
     edit(blank / SETTINGS, "packages = []", 'packages = ["sklearn", "dateutil", "cv2", "json"]')
     kit = Kit.open(blank)
-    students, staff = student_release.without_answer_key(kit), staff_release.whole_kit(kit)
+    students, staff = student_release.without_answer_key(kit), targets.whole_kit(kit)
     for text in (students["requirements.txt"], staff["kit/requirements.txt"]):
         names = re.findall(r"(?m)^[\w-]+", text.decode())
         assert {"scikit-learn", "python-dateutil", "opencv-python-headless"} <= set(names)
@@ -76,18 +77,18 @@ def test_a_download_of_the_same_name_is_never_replaced(blank, tmp_path):
 
 def test_only_an_untouched_release_is_replaced(tmp_path):
     folder, archive = tmp_path / "hw", tmp_path / "hw.zip"
-    release.write({"a": b"1", "old": b"1"}, folder, archive)
+    targets.write({"a": b"1", "old": b"1"}, folder, archive)
     write(folder, {"mine": "x"})
-    release.write({"a": b"2"}, folder, archive)
-    assert bundle.matching(folder, ["*"]) == {"a": b"2", "mine": b"x"}
+    targets.write({"a": b"2"}, folder, archive)
+    assert homework.matching(folder, ["*"]) == {"a": b"2", "mine": b"x"}
     write(folder, {"a": "edited"})
     with pytest.raises(UsageError, match="would be overwritten"):
-        release.write({"a": b"3"}, folder, archive)
+        targets.write({"a": b"3"}, folder, archive)
     with zipfile.ZipFile(archive, "a") as opened:
         assert opened.read("a") == b"2"
         opened.writestr("added by hand", "x")
     with pytest.raises(UsageError, match="would be overwritten"):
-        release.write({"a": b"3"}, None, archive)
+        targets.write({"a": b"3"}, None, archive)
 
 
 def test_init_needs_an_empty_folder(tmp_path):

@@ -7,13 +7,12 @@ import zipfile
 import nbformat
 import pytest
 
-from bayeslab.authoring import starter
-from bayeslab.authoring.handout import handout
-from bayeslab.authoring.stubs import starter_blocks
+from bayeslab.authoring.handout import starter
+from bayeslab.authoring.handout.page import handout
+from bayeslab.authoring.handout.stubs import starter_blocks
 from bayeslab.engine.kit import Kit
-from bayeslab.engine.reading.code import read_code
 from bayeslab.engine.reading.files import Submission, read_path
-from bayeslab.engine.reading.readings import Reading
+from bayeslab.engine.reading.reader import read_submission
 from bayeslab.engine.reading.starter import Starter
 from bayeslab.notebook.unfinished import MARK
 from support import (
@@ -183,7 +182,7 @@ def test_the_notebook_runs_untouched_and_completed_in_a_real_kernel(part, tmp_pa
     for cell in completed:
         cell.source = KIT.solution(part) if cell is completed[0] else ""
     saved = Submission("", {"hw.ipynb": nbformat.writes(book).encode()})
-    steps = Reading(read_code(saved, Starter.of(KIT))).statements
+    steps = read_submission(saved, Starter.of(KIT)).statements
     for cell, line in (map(int, re.findall(r"\d+", step.where)) for step in steps):
         source = book.cells[cell - 1].source
         assert not source.startswith(MARK) or "import " in source.split("\n")[line - 1]

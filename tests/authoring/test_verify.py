@@ -1,12 +1,12 @@
-"""`bayeslab verify`: what it finds, and what it need not prove again."""
+"""`bayeslab verify`: what it finds."""
 
 import re
 
 import pytest
 
-from bayeslab.authoring import verify
-from bayeslab.authoring.derived import write_derived
+from bayeslab.authoring.handout.starter import write_starter
 from bayeslab.authoring.new_kit import write_blank
+from bayeslab.authoring.verify import part as verify
 from bayeslab.engine.kit import Kit
 from support import ROOT, bayeslab, edit, write
 
@@ -28,43 +28,34 @@ def kit(tmp_path):
     guide = guide.split("\n## ")[0].replace("core", "first").replace("Bag of words", "The mean")
     for path, text in re.findall(r"(?s)```\w+\n(?:#|<!--) (\S+)[^\n]*\n(.*?)```", guide):
         append(root / path, text)
-    write_derived(Kit.open(root))
+    write_starter(Kit.open(root))
     return root
 
 
-def test_the_docs_task_verifies_and_is_then_not_proved_again(kit, monkeypatch):
+def test_the_docs_task_verifies(kit):
     said = bayeslab("verify", "--kit", kit).stdout
     assert "tokens_not_types" in said and re.search("ok +release", said)
-    monkeypatch.setattr(verify, "Workers", None)
-    edit(kit / "grader/mistakes/first.toml", "two kinds of", "two sorts of")
-    assert verify.verify_part(Kit.open(kit), 1, print) == []
 
 
-def test_after_an_edit_only_the_edited_check_runs_again(kit, tmp_path):
-    path, log = kit / "grader/checks/hidden/first/test_mean.py", tmp_path / "log"
-    for name in ("kept", "edited"):
-        record = f"print('{name}', file=open({str(log)!r}, 'a'))"
-        append(path, f"def test_{name}(student):\n    {record}\n    student.agrees('mean', [1])")
-    assert verify.verify_part(Kit.open(kit), 1, print) == []
-    log.unlink()
-    edit(path, "'edited'", "'changed'")
-    assert verify.verify_part(Kit.open(kit), 1, print) == []
-    assert set(log.read_text().split()) == {"changed"}
+def test_one_task_can_be_proved_alone(kit):
+    edit(kit / "grader/mistakes/first.toml", "// len", "/ len")
+    said = bayeslab("verify", "--kit", kit, "--task", "count_types").stdout
+    assert "count_types: verified, with 1 wrong" in said and "floor_division" not in said
+    said = bayeslab("verify", "--kit", kit, "--task", "mean", status=1).stdout
+    assert "floor_division: loses no points" in said and "tokens_not_types" not in said
+    said = bayeslab("verify", "--kit", kit, "--task", "count_type", status=2).stderr
+    assert "Did you mean count_types?" in said
 
 
-def test_a_timeout_is_tried_again(kit, tmp_path):
-    busy = write(tmp_path, {"busy": ""}) / "busy"
-    check = f"""import os
-def test_slow(student):
-    student.agrees("mean", [13] * (1 + os.path.exists({str(busy)!r})), expected=13)"""
-    append(kit / "grader/checks/hidden/first/test_mean.py", check)
-    code = "def mean(x):\\n while x == [13, 13]: pass\\n return sum(x) / len(x)"
-    append(kit / "grader/mistakes/first.toml", f'[[right]]\nid = "slow"\ncode = "{code}"')
-    append(kit / SETTINGS, "[limits]\ncheck_seconds = 1")
-    (problem,) = verify.verify_part(Kit.open(kit), 1, print)
-    assert "slow: fails mean.hidden.slow" in problem
-    busy.unlink()
-    assert verify.verify_part(Kit.open(kit), 1, print) == []
+def test_figures_follow_any_change_of_their_code(kit):
+    write(kit, {"assignment/figures.py": "def first(s):\n    return {'p': (3 + 1) / (6 + 2)}"})
+    append(kit / "assignment/first.md", "It is {{ p }}.")
+    bayeslab("starter", "--kit", kit)
+    assert "It is 0.5." in (kit / "starter/first.ipynb").read_text()
+    edit(kit / "assignment/figures.py", "(3 + 1) / (6 + 2)", "3 + 1 / 8 + 2")
+    assert "first.ipynb is stale" in bayeslab("verify", "--kit", kit, status=1).stdout
+    bayeslab("release", "student", "--kit", kit, "--out", kit.parent / "out")
+    assert "It is 5.125." in (kit.parent / "out/handout.html").read_text()
 
 
 def test_every_problem_is_reported_at_once(kit):
@@ -102,13 +93,15 @@ def test_a_failing_solution_hides_only_what_depends_on_it(kit):
     assert "floor_division: loses no points" in second
 
 
-def test_a_mistake_that_only_crashes_is_followed_into_later_tasks(kit):
-    later = "def test_with_mean(student):\n    student.agrees('mean', [1])"
-    append(kit / "grader/checks/hidden/first/test_count_types.py", later)
-    crash = f'[[wrong]]\nid = "crash"\ntasks = ["mean"]\n{WORDS}\ncode = "mean = lambda x: 1 / 0"'
-    append(kit / "grader/mistakes/first.toml", crash)
+@pytest.mark.parametrize("table", ["also", "own"])
+def test_every_wrong_variant_is_graded_on_all_tasks(kit, table):
+    code = 'code = "def mean(x): return 1 / 0\\ndef count_types(x): return -1"'
+    head = (
+        "[[wrong.also]]" if table == "also" else f'[[wrong]]\nid = "x"\ntasks = ["mean"]\n{WORDS}'
+    )
+    edit(kit / "grader/mistakes/first.toml", "[[right]]", f"{head}\n{code}\n[[right]]")
     (problem,) = verify.verify_part(Kit.open(kit), 2, print)
-    assert problem.endswith("crash: also loses points in count_types")
+    assert problem.endswith("also loses points in count_types")
 
 
 def test_a_release_that_cannot_run_is_found(kit):
@@ -121,7 +114,7 @@ def test_a_release_that_cannot_run_is_found(kit):
 def test_a_mistake_that_only_an_off_check_caught_is_no_problem(kit, capsys):
     off = 'off = ["mean.public.fraction", "mean.hidden.generated", "count_types"]'
     edit(kit / SETTINGS, "off = []", off)
-    write_derived(Kit.open(kit))
+    write_starter(Kit.open(kit))
     assert verify.verify_part(Kit.open(kit), 2, print) == []
     said = capsys.readouterr().out
     assert re.search("floor_division +gets through", said) and "tokens_not_types" not in said
@@ -138,41 +131,3 @@ def test_a_mistake_that_only_an_off_check_caught_is_no_problem(kit, capsys):
 def test_a_file_that_cannot_be_read_is_one_more_problem(kit, name, text, said):
     append(kit / name, text)
     assert said in "\n".join(verify.verify_part(Kit.open(kit), 1, print))
-
-
-def keys(root):
-    return {(t.submission.name, *t.tasks): t.key for t in verify.plan(Kit.open(root), [])}
-
-
-MEAN, TYPES = {"mean"}, {"count_types"}
-
-
-@pytest.mark.parametrize(
-    ("name", "old", "new", "tasks"),
-    [
-        ("grader/checks/hidden/first/test_mean.py", "4, 25", "4, 26", MEAN),
-        ("grader/checks/public/first/test_count_types.py", '"b"', '"c"', TYPES),
-        ("solution/first.py", "    return len(set", "    pass\n    return len(set", TYPES),
-        ("solution/first.py", "    return len(set", "    # Why.\n    return len(set", set()),
-        ("solution/first.py", "def count_types", "print()\ndef count_types", MEAN | TYPES),
-        ("solution/first.py", "def count_types", "sum = max\ndef count_types", MEAN),
-        (SETTINGS, "points = 5", "points = 6", TYPES),
-        (SETTINGS, "off = []", 'off = ["mean.public.whole"]', MEAN),
-        (SETTINGS, "seed = ", "seed = 1", MEAN | TYPES),
-        (SETTINGS, "# due", "due", set()),
-        ("grader/checks/conftest.py", "import Path", "import Path, PurePath", MEAN | TYPES),
-    ],
-)
-def test_an_edit_repeats_just_the_trials_that_it_can_change(kit, name, old, new, tasks):
-    before = keys(kit)
-    edit(kit / name, old, new)
-    changed = [trial for trial, key in keys(kit).items() if key != before[trial]]
-    expected = [trial for trial in before if len(trial) == 2 and trial[1] in tasks]
-    assert [trial for trial in changed if len(trial) == 2] == expected  # the starters have both
-
-
-def test_a_variant_is_graded_wherever_a_check_can_reach_its_edit(kit):
-    assert ("floor_division", "mean") in keys(kit)
-    write(kit, {"grader/checks/probes/first.py": "def via(student): return student.mean([1])"})
-    append(kit / "grader/checks/public/first/test_count_types.py", "from probes.first import via")
-    assert ("floor_division", "mean", "count_types") in keys(kit)

@@ -4,13 +4,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from bayeslab.classroom.arithmetic import AWAITING, UNSETTLED, apply, basis_now
-from bayeslab.classroom.decisions import Decision, in_force
-from bayeslab.classroom.lms.work import HandIn
-from bayeslab.classroom.rubric import read_rubric, rubrics
+from bayeslab.classroom.decisions.decision import Decision, in_force
+from bayeslab.classroom.decisions.rubric import read_rubric, rubrics
+from bayeslab.classroom.grades.arithmetic import AWAITING, UNSETTLED, apply, basis_now
+from bayeslab.classroom.lms.hand_in import HandIn
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import Submission
-from bayeslab.reports.losses import losses
+from bayeslab.reports.final_grade import losses
 from made_up_class import ESSAY, MadeUpGrader, work
 
 KIT = Kit.open(parts="bpe")
@@ -23,7 +23,7 @@ def result(answer="An answer.", score=20):
     return MadeUpGrader(KIT).grade(Submission("ana", {"hw.py": text.encode()}))
 
 
-def standing(raw, decisions):
+def final_grade(raw, decisions):
     return apply(HandIn("ana", []), raw, decisions, KIT, RUBRICS)
 
 
@@ -33,7 +33,7 @@ def decision(kind="score", **fields):
 
 def score(raw, earlier, question, points, covers=()):
     """A score that is given to a student whose result and decisions are these."""
-    basis = basis_now(standing(raw, earlier), question, KIT, covers)
+    basis = basis_now(final_grade(raw, earlier), question, KIT, covers)
     return decision(question=question, points=points, basis=basis)
 
 
@@ -54,8 +54,8 @@ def cases(draw):
 def test_a_mark_never_lowers_a_grade(case, low, high):
     raw, made = case
     low, high = sorted((low, high))
-    unmarked = standing(raw, made)
-    lower, higher = (standing(raw, [*made, score(raw, made, ESSAY, p)]) for p in (low, high))
+    unmarked = final_grade(raw, made)
+    lower, higher = (final_grade(raw, [*made, score(raw, made, ESSAY, p)]) for p in (low, high))
     assert unmarked.withheld == AWAITING and not lower.withheld
     assert unmarked.result.score <= lower.result.score <= higher.result.score
     assert lower.result.max_score == higher.result.max_score == 106
@@ -65,7 +65,7 @@ def test_a_mark_never_lowers_a_grade(case, low, high):
 def test_an_override_that_raised_a_score_never_holds_it_down(question, before, given, after):
     rest = 0 if question else 80
     override = score(result("", before), [], question, rest + given)
-    regraded = standing(result("", after), [override]).result.score
+    regraded = final_grade(result("", after), [override]).result.score
     assert regraded == 80 + (max(given, after) if given >= before else given)
 
 
@@ -73,28 +73,28 @@ def test_an_override_that_raised_a_score_never_holds_it_down(question, before, g
 def test_the_order_of_decisions_does_not_matter_and_the_losses_add_up(case, random):
     raw, made = case
     made.append(score(raw, made, ESSAY, 4))
-    final = standing(raw, made)
-    assert standing(raw, random.sample(made, len(made))).result == final.result
+    final = final_grade(raw, made)
+    assert final_grade(raw, random.sample(made, len(made))).result == final.result
     lost = sum(loss.points for loss in losses(final, final.result))
     assert abs(106 - lost - final.result.score) < 1e-3
     assert raw == result(score=raw.tasks[1].score)
 
 
 def test_a_blank_answer_is_zero_by_itself_and_an_unreadable_one_is_not():
-    blank = standing(result(""), [])
+    blank = final_grade(result(""), [])
     assert (blank.result.score, blank.result.max_score, blank.withheld) == (100, 106, "")
     unreadable = result("")
     unreadable.answers[0].unreadable = True
-    assert standing(unreadable, []).withheld == AWAITING
+    assert final_grade(unreadable, []).withheld == AWAITING
 
 
 def test_differing_decisions_are_a_conflict_until_one_replaces_both():
     one, other = decision(question=ESSAY, points=2), decision(question=ESSAY, points=5, by="Li")
-    clash = standing(result(), in_force([one, other]))
+    clash = final_grade(result(), in_force([one, other]))
     assert clash.withheld == UNSETTLED and "Li and Mo differ" in clash.problems[0]
-    assert standing(result(), [one, replace(other, points=2)]).result.score == 102
+    assert final_grade(result(), [one, replace(other, points=2)]).result.score == 102
     third = decision(question=ESSAY, points=3, replaces=(one.id, other.id), action="3")
-    assert standing(result(), in_force([third, other, one])).result.score == 103
+    assert final_grade(result(), in_force([third, other, one])).result.score == 103
     assert in_force([one, other, third, decision("undo", text="3")]) == [one, other]
 
 

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from bayeslab.classroom.download import read_added, read_download
+from bayeslab.classroom.enrolment.download import read_added, read_download
 from support import write
 
 RECEIPT = "Name: Mira Veld (m_veld)\nAssignment: HW_1\n"

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import nbformat
 import pytest
 
-from bayeslab.classroom.download import read_download
+from bayeslab.classroom.enrolment.download import read_download
 from bayeslab.classroom.lms import system_of
 from support import write
 

@@ -6,9 +6,9 @@ import io
 import pytest
 from openpyxl import Workbook
 
-from bayeslab.classroom.filling import Grade, fill_gradebook
-from bayeslab.classroom.gradebook import read_gradebook
-from bayeslab.classroom.lms.work import HandIn
+from bayeslab.classroom.enrolment.gradebook import read_gradebook
+from bayeslab.classroom.lms.hand_in import HandIn
+from bayeslab.classroom.publishing.filling import GradeToEnter, fill_gradebook
 from bayeslab.engine.errors import UsageError
 
 # Each has @ where Mira Veld's 85 of 100 must go.
@@ -70,7 +70,7 @@ def filled(tmp_path, text, lms="canvas", ids=("4821",), score=85, encoding="utf-
     work = HandIn("Mira Veld", list(ids), lms=lms, late=late, student="Mira", key="m")
     column = book.choose(options.get("column"), "")
     ours, overwrite = options.get("ours", {}), options.get("overwrite", False)
-    return fill_gradebook(book, column, [Grade(work, score, 100)], ours, overwrite)
+    return fill_gradebook(book, column, [GradeToEnter(work, score, 100)], ours, overwrite)
 
 
 @pytest.mark.parametrize("name", BOOKS)

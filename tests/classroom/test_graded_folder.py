@@ -3,7 +3,7 @@
 import pytest
 
 from bayeslab.engine.errors import UsageError
-from made_up_class import ESSAY, GRADEBOOK, work
+from made_up_class import GRADEBOOK, work
 from support import edit, write
 
 ADA = "abaraada_1001_7001_hw.py"
@@ -50,31 +50,6 @@ def test_a_rerun_changes_no_byte_and_removes_only_our_outdated_files(course):
     assert "--gradebook renews it: gradebook.csv" in course.grade()
     assert not (course.out / "feedback.zip").exists()
     assert sorted(path.name for path in course.out.glob("feedback/*")) == ["ana.html", "notes.txt"]
-
-
-def test_the_pages_that_a_run_keeps_are_those_that_it_would_write(course):
-    dev, eli = "dahldev_1004_7004_hw.py", "enoeli_1005_7005_hw.py"
-    copied = "# the right half was swallowed one step ago, so hop over it like a frog in the rain"
-    course.hand_in({ADA: work("Because.", copied), dev: work(merge_pair=3)})
-    course.grade(GRADEBOOK)
-    changes = [
-        lambda: course.override(f"abaraada,{ESSAY},4,Good"),
-        lambda: course.hand_in({"brandtbo_1002_7002_hw.py": work()}),  # between the two
-        lambda: course.hand_in({eli: work(code=copied)}),  # similar to Ada's
-        lambda: course.hand_in({dev: work(code="x = 1", merge_pair=3)}),
-        lambda: course.override("enoeli,dahldev", header="student,partner"),
-        lambda: course.hand_in({ADA: work("Another answer.", copied)}),
-        lambda: course.configure(course={"name": "NLP 2"}),
-        (course.out / "feedback.zip").unlink,
-        (course.out / "feedback/dahldev_1004.html").unlink,
-    ]
-    for change in changes:
-        change()
-        course.grade(GRADEBOOK)
-        kept = course.files()
-        (course.out / "instructor-only/written").unlink()  # the note of what is up to date
-        course.grade(GRADEBOOK)
-        assert course.files() == kept
 
 
 def test_another_homework_needs_saying_so(course):

@@ -11,11 +11,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bayeslab.classroom.download import read_download
-from bayeslab.classroom.filling import Grade, fill_gradebook
-from bayeslab.classroom.gradebook import read_gradebook
-from bayeslab.classroom.lms.work import HandIn
-from bayeslab.classroom.matching import hand_in_for, match
+from bayeslab.classroom.enrolment.download import read_download
+from bayeslab.classroom.enrolment.gradebook import read_gradebook
+from bayeslab.classroom.enrolment.matching import hand_in_for, match
+from bayeslab.classroom.lms.hand_in import HandIn
+from bayeslab.classroom.publishing.filling import GradeToEnter, fill_gradebook
 from support import write
 
 MOODLE = ["Identifier", "Full name", "Status", "Grade", "Maximum Grade"]
@@ -136,7 +136,7 @@ def test_tidying_keeps_different_names_apart(tmp_path, entry, listed, fits):
 def test_names_that_tidy_to_one_are_both_listed_and_left_blank(tmp_path):
     rows = [CANVAS, ["Points Possible", "", "", 10], ["Li Ming", 1, "", ""], ["Ming Li", 2, "", ""]]
     book = gradebook(tmp_path, rows)
-    grade = Grade(works_in(tmp_path, book, ["Li Ming.py"])[0], 5, 10)
+    grade = GradeToEnter(works_in(tmp_path, book, ["Li Ming.py"])[0], 5, 10)
     filled = fill_gradebook(book, book.columns[0], [grade], {}, overwrite=True)
     assert filled.data == (tmp_path / "book.csv").read_bytes()
     assert [*filled.problems.values()] == [["Li Ming (could be Li Ming, line 3; Ming Li, line 4)"]]
@@ -229,7 +229,7 @@ def test_no_grade_reaches_anothers_row(tmp_path_factory, layout, names, data):
     book = gradebook(folder, [headings, *maxima, *(row_of(*pair) for pair in enumerate(names))])
     handing_in = sorted(data.draw(st.sets(st.sampled_from(range(len(names))), min_size=2)))
     works = works_in(folder, book, [path_of(i, names[i]) for i in handing_in])
-    grades = [Grade(work, handing_in[number], 100) for number, work in works.items()]
+    grades = [GradeToEnter(work, handing_in[number], 100) for number, work in works.items()]
 
     filled = fill_gradebook(book, book.columns[0], grades, {}, overwrite=False)
 

@@ -9,7 +9,7 @@ import pytest
 
 from bayeslab.classroom.similarity.comparing import find_matches
 from bayeslab.classroom.similarity.evidence import solution
-from bayeslab.classroom.similarity.features import Document
+from bayeslab.classroom.similarity.features import Writing
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
 from made_up_class import unpacked, work
@@ -29,7 +29,7 @@ def document(name, source, kit):
         if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
     }
     answers = {q: values.get(task.names[0], "") for q, task in kit.tasks.items() if task.rubric}
-    return Document(name, "", {name: source}, answers, [])
+    return Writing(name, "", {name: source}, answers, [])
 
 
 def disguised(source):

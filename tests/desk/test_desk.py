@@ -7,9 +7,11 @@ import shutil
 import pytest
 from bs4 import BeautifulSoup
 
+from bayeslab.classroom.folder import GradedFolder
 from bayeslab.desk.server import Access, create_app
 from bayeslab.desk.workspace import Workspace
 from bayeslab.engine.errors import UsageError
+from bayeslab.migrations import graded_folder
 from made_up_class import ESSAY, GRADEBOOK, MadeUpClass, work
 from support import edit
 
@@ -245,6 +247,7 @@ def test_only_our_own_pages_with_the_token_are_answered(course, mo):
 def test_a_folder_from_the_last_release_can_be_marked_at_once(tmp_path):
     course = MadeUpClass(tmp_path)
     course.unpack_older_folder()
+    graded_folder.for_the_desk(GradedFolder(course.out))
     mo = Marker(course.out, kit=tmp_path / "kit")
     assert (mo.grade(ADA), mo.grade("enoeli_1005")) == ("105/106", "90/106")
     mo.submit(f"/question/{ESSAY}/{ADA}", "#ticks", tick="shared")

@@ -8,9 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bayeslab.engine.reading.code import read_code
 from bayeslab.engine.reading.files import Submission
-from bayeslab.engine.reading.readings import Reading
+from bayeslab.engine.reading.reader import read_submission
 from bayeslab.engine.reading.starter import Starter
 from support import (
     CLASSIFIER,
@@ -218,9 +217,7 @@ def test_earns_full_marks(grade, kind):
 
 
 def quick_reading(source, name="graded"):
-    return Reading(
-        read_code(Submission("hw", {"hw.py": source.encode()}), Starter([name], ["scipy"]))
-    )
+    return read_submission(Submission("hw", {"hw.py": source.encode()}), Starter([name], ["scipy"]))
 
 
 def lines_run(source):

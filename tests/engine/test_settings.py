@@ -59,6 +59,6 @@ def test_a_wrong_setting_is_named(tmp_path, old, new, said):
         ("points = 14", "points = 13", False),
     ],
 )
-def test_only_what_can_change_a_result_changes_the_fingerprint(tmp_path, old, new, same):
-    before = kit_with(tmp_path, parts="features").fingerprint
-    assert (kit_with(tmp_path, old, new, "features").fingerprint == before) == same
+def test_only_what_the_desk_cannot_apply_changes_the_checksum(tmp_path, old, new, same):
+    before = kit_with(tmp_path, parts="features").checksum
+    assert (kit_with(tmp_path, old, new, "features").checksum == before) == same

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import Submission
 from bayeslab.engine.reading.written import with_latex_kept
-from bayeslab.sandbox.workers import Workers
+from bayeslab.workers.pool import Workers
 from support import CONFINED, ROOT
 
 NAME = "prior_derivation"

@@ -5,8 +5,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from bayeslab import federalist
-from bayeslab.federalist import Paper
+import federalist
+from federalist import Paper
 
 END = "*** END OF THE PROJECT GUTENBERG EBOOK ***\nA licence."
 

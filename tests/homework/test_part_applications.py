@@ -20,8 +20,8 @@ from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
-from bayeslab import federalist
-from bayeslab.authoring.chapter_text import read_chapter
+import federalist
+from bayeslab.authoring.handout.chapter_text import read_chapter
 from bayeslab.corpora import load
 from bayeslab.engine.kit import Kit
 from support import ROOT

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bayeslab.authoring.chapter_text import read_chapter
+from bayeslab.authoring.handout.chapter_text import read_chapter
 from bayeslab.engine.kit import Kit
 from support import ROOT
 

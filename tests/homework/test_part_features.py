@@ -15,9 +15,9 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.naive_bayes import MultinomialNB
 
-from bayeslab.authoring.chapter_text import read_chapter
+from bayeslab.authoring.handout.chapter_text import read_chapter
 from bayeslab.corpora import tokenize
-from bayeslab.engine.checking.failure import Failure
+from bayeslab.engine.checking.attempt import Failure
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.running.wire import Opaque
 from support import ROOT

@@ -15,7 +15,7 @@ from scipy.optimize import approx_fprime
 from scipy.special import expit, log_expit
 from sklearn.metrics import log_loss
 
-from bayeslab.authoring.chapter_text import read_chapter
+from bayeslab.authoring.handout.chapter_text import read_chapter
 from bayeslab.engine.kit import Kit
 from support import ROOT
 

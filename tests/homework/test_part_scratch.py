@@ -17,7 +17,7 @@ from scipy.stats import binom
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 
-from bayeslab.authoring.chapter_text import read_chapter
+from bayeslab.authoring.handout.chapter_text import read_chapter
 from bayeslab.corpora import movie_reviews
 from bayeslab.engine.kit import Kit
 from support import ROOT

@@ -6,8 +6,7 @@ from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bayeslab.reports.colouring import coloured_lines
-from bayeslab.reports.markup import answer_html, handout_html
+from bayeslab.reports.markup import answer_html, coloured_lines, handout_html
 from made_up_class import GRADEBOOK, MadeUpClass, work
 
 HOSTILE = "<img src=x onerror=alert(1)>"
@@ -20,12 +19,9 @@ def test_colouring_changes_no_line(source):
 
 
 def test_broken_code_is_coloured_too():
-    assert coloured_lines('def f(x:\n    """If\n    so."""\n    return x.sum < len("if') == (
-        "<i class=k>def</i> <i class=f>f</i>(x:",
-        '<i class=c>    """If</i>',
-        '<i class=c>    so."""</i>',
-        '    <i class=k>return</i> x.sum &lt; <i class=b>len</i>(<i class=s>"if</i>',
-    )
+    lines = coloured_lines('def f(x:\n    """If\n    so."""\n    return x.sum < len("if')
+    assert '<span class="k">def</span>' in lines[0] and '<span class="sd">    so.' in lines[2]
+    assert '<span class="nb">len</span>' in lines[3] and "&lt;" in lines[3]
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ import pytest
 
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.running.protocol import Stopped
-from bayeslab.sandbox.child import Child
-from bayeslab.sandbox.fork_server import ForkServer
+from bayeslab.engine.sandbox.child import Child
+from bayeslab.engine.sandbox.fork_server import ForkServer
 from support import confined, wait_for
 
 pytestmark = confined

@@ -8,7 +8,7 @@ import pytest
 
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import Submission
-from bayeslab.sandbox.workers import Workers
+from bayeslab.workers.pool import Workers
 from misbehaving import BODIES, doing, with_body
 from support import (
     BAYESLAB,
@@ -131,13 +131,14 @@ def word_features(tokens):
     print(tokens)
     raise ValueError(tokens)
 def create_vocab(examples):
-    raise ValueError(builtins.seen, open("seen.txt").read()[-200:])
+    kept = open("seen.txt", "a+")
+    raise ValueError("what was seen", vars(builtins).get("seen"), kept.seek(0), kept.read()[-200:])
 """
     result = grade(leaky)
     details = (check.detail for check in checks(result, "word_features") if check.hidden)
     secret = re.search(r"'([a-z]{6,})'", " ".join(details))[1]
     assert f"'{secret}'" not in msgspec.json.encode(result.for_student()).decode()
-    assert "raised ValueError: ([" in checks(result, "create_vocab")[0].message  # public input can
+    assert "was seen', [" in checks(result, "create_vocab")[0].message  # public input can
 
 
 def test_nothing_reaches_the_next_submission(grade):

@@ -8,19 +8,18 @@ import sys
 import threading
 import time
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
-from bayeslab.engine.reading.code import read_code
+from bayeslab.engine.checking.runner import Budget, Runner
 from bayeslab.engine.reading.files import Submission
-from bayeslab.engine.reading.readings import Reading
+from bayeslab.engine.reading.reader import read_submission
 from bayeslab.engine.reading.starter import Starter
 from bayeslab.engine.running import wire
-from bayeslab.engine.running.history import Account
-from bayeslab.engine.running.local import Local
+from bayeslab.engine.running.local import ThisProcess
 from bayeslab.engine.running.protocol import Call, Stopped, Target
 from bayeslab.engine.running.runtime import Runtime
-from bayeslab.engine.running.session import Session
 from bayeslab.engine.settings import Limits
 
 STUBBORN = """
@@ -50,11 +49,11 @@ IMPORTS = "import re, threading, time\nfrom concurrent.futures import ThreadPool
 
 def call(body, top="", *, seconds=0.2):
     source = f"{IMPORTS}{STUBBORN}\n{top}\ndef f():\n    {body}\n"
-    code = read_code(Submission("", {"hw.py": source.encode()}), Starter(["f"]))
-    account = Account(Local, Limits(check_seconds=seconds, statement_seconds=seconds))
-    with closing(Session(Reading(code, is_whole=True).program, account)) as session:
-        reply = session.ask("f", Runtime.call, Call(Target("f"), [], {}))
-    return wire.decode(reply.value), session.history
+    code = read_submission(Submission("", {"hw.py": source.encode()}), Starter(["f"]))
+    budget = Budget(Limits(check_seconds=seconds, statement_seconds=seconds))
+    with closing(Runner(replace(code, extent="whole").program, ThisProcess(), budget)) as runner:
+        reply = runner.ask("f", Runtime.call, Call(Target("f"), [], {}))
+    return wire.decode(reply.value), runner.log
 
 
 def running_frames():

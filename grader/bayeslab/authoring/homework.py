@@ -1,4 +1,4 @@
-"""The files of a kit that a person edits, and the record of how they began."""
+"""A kit's files in memory: those that a person edits, and the record of how they began."""
 
 import ast
 import hashlib
@@ -12,9 +12,18 @@ from itertools import count
 from pathlib import Path
 
 from bayeslab import __version__
-from bayeslab.authoring.bundle import Files, matching
 from bayeslab.engine.errors import UsageError
+from bayeslab.engine.reading.entries import is_clutter
 from bayeslab.engine.storage import write_if_changed
+
+Files = dict[str, bytes]  # by relative POSIX path
+
+
+def matching(root: Path, patterns: list[str], prefix: str = "") -> Files:
+    found = {p.relative_to(root).as_posix(): p for pattern in patterns for p in root.glob(pattern)}
+    wanted = (name for name, path in found.items() if path.is_file() and not is_clutter(name))
+    return {prefix + name: found[name].read_bytes() for name in sorted(wanted)}
+
 
 SETTINGS = "assignment/assignment.toml"
 BASE = "upgrade/base.tar.xz"  # the homework that the kit started from, for `upgrade --homework`

@@ -5,8 +5,8 @@ import secrets
 from pathlib import Path
 
 from bayeslab.authoring import homework
-from bayeslab.authoring.bundle import Files, matching
-from bayeslab.authoring.derived import write_derived
+from bayeslab.authoring.handout.starter import write_starter
+from bayeslab.authoring.homework import Files, matching
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit, installed_root
 from bayeslab.engine.storage import write_if_changed
@@ -28,7 +28,7 @@ def write_blank(folder: Path) -> None:
     files = homework.read_homework(homework.HOMEWORKS / "blank")
     hooks = ["grader/checks/conftest.py", "grader/checks/pytest.ini"]
     _write(folder, files | matching(installed_root(), hooks))
-    write_derived(Kit.open(folder))
+    write_starter(Kit.open(folder))
 
 
 def _write(folder: Path, files: Files) -> None:

@@ -1,18 +1,20 @@
 """The folder of a graded class: its raw results, and the notes that runs leave there."""
 
+import dataclasses
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bayeslab.classroom import STAFF_ONLY
-from bayeslab.classroom.students import Student
+from bayeslab.classroom.enrolment.students import Student
 from bayeslab.engine.kit import Kit, installed_root
 from bayeslab.engine.result import Result
 from bayeslab.engine.storage import write_if_changed
 from bayeslab.own_files import OwnFiles
-from bayeslab.reports.standing import Move
+from bayeslab.reports.final_grade import Move
 
 T = TypeVar("T")
 
@@ -22,13 +24,11 @@ OVERRIDE_BASES = "override-bases"
 GRADEBOOK_ENTRIES = "gradebook-entries"
 REGRADES = "regrades"
 SIMILARITY = "similarity"
-WRITTEN = "written"
 
 
-class Record(Struct):
+class StoredResult(Struct):
     """The grader's raw result for one student. No decision of a person is in it."""
 
-    inputs: str  # a hash of the kit and the submission, so that only what changed is graded again
     ids: list[str]  # the student's, by which they are known again under another name
     result: Result
 
@@ -40,7 +40,7 @@ class Homework(Struct):
     tasks: list[str]
     title: str = ""
     kit: str = ""  # its folder; empty for the kit that came with the package
-    fingerprint: str = ""
+    checksum: str = ""
     seed: int | None = None
 
     @classmethod
@@ -50,7 +50,7 @@ class Homework(Struct):
             tasks=[*kit.tasks, *kit.off_tasks],
             title=kit.settings.title,
             kit="" if kit.root == installed_root() else str(kit.root),
-            fingerprint=kit.fingerprint,
+            checksum=kit.checksum,
             seed=kit.settings.seed,
         )
 
@@ -61,7 +61,9 @@ class LastRun(Struct, kw_only=True):
     homework: Homework
     students: list[Student]
     finished: bool = False
-    faults: dict[str, Record] = {}  # by key. They are not saved as results, so a rerun tries again
+    faults: dict[
+        str, StoredResult
+    ] = {}  # by key. They are not saved as results, so a rerun tries again
     lists: dict[str, list[str]] = {}  # what the instructor must know about the download
     gradebook: str = ""  # the name of the export's copy among the notes; empty if none was given
     column: str | None = None
@@ -69,7 +71,7 @@ class LastRun(Struct, kw_only=True):
     overwrite: bool = False
 
 
-class Published(Struct):
+class GradeHistory(Struct):
     """A student's grade as the reports last gave it, and how regrades have moved it until then."""
 
     grade: str
@@ -92,14 +94,28 @@ class GradedFolder:
     def remember(self, name: str, note: object) -> None:
         write_if_changed(self.notes / name, msgspec.json.encode(note))
 
+    def save_run(self, run: LastRun) -> None:
+        """Without the students' files, which stay in the download."""
+        students = [
+            replace(s, hand_in=dataclasses.replace(s.hand_in, entries=[])) for s in run.students
+        ]
+        self.remember(LAST_RUN, replace(run, students=students))
+
+    def part_results(self, key: str) -> dict[str, Result]:
+        """What `Workers.regrade` asked to have remembered of a student's submission."""
+        return self.recall(f"parts/{key}", dict[str, Result]) or {}
+
+    def save_part_results(self, key: str, results: dict[str, Result]) -> None:
+        self.remember(f"parts/{key}", results)
+
     def graded_keys(self) -> list[str]:
         """The key of each student who has a raw result here."""
         return sorted(path.stem for path in self.notes.glob("*.json"))
 
-    def load(self, key: str) -> Record | None:
-        return self.recall(f"{key}.json", Record)
+    def load(self, key: str) -> StoredResult | None:
+        return self.recall(f"{key}.json", StoredResult)
 
-    def save(self, key: str, record: Record) -> None:
+    def save(self, key: str, record: StoredResult) -> None:
         self.remember(f"{key}.json", record)
 
 

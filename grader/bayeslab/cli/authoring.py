@@ -6,6 +6,7 @@ Each imports its own modules when it runs, so that the other commands start quic
 import sys
 from argparse import Namespace
 from collections import Counter
+from difflib import get_close_matches
 from pathlib import Path
 
 from bayeslab.cli.common import (
@@ -17,8 +18,9 @@ from bayeslab.cli.common import (
     say,
 )
 from bayeslab.engine.errors import UsageError
-from bayeslab.engine.kit import PACKAGE, Kit, default_root, installed_root
-from bayeslab.sandbox.workers import cores
+from bayeslab.engine.fingerprint import PACKAGE
+from bayeslab.engine.kit import Kit, default_root, installed_root
+from bayeslab.workers.pool import cores
 
 RELEASES = ("student", "gradescope", "github", "github-record", "classroom50", "gitlab")
 _SPLITS = ("train", "dev", "test")
@@ -32,6 +34,7 @@ def add_commands(commands: Commands) -> None:
 
     text = "prove the checks on the solution, the starter and every variant, and try the release"
     sub = add_command(commands, "verify", verify, text)
+    sub.add_argument("--task", metavar="ID", help="prove only this task, which is quicker")
     add_kit_options(sub)
     add_jobs_option(sub)
 
@@ -60,7 +63,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def release(options: Namespace) -> int:
-    from bayeslab.authoring.release import release
+    from bayeslab.authoring.release.targets import release
 
     for path in release(open_kit(options), options.target, options.out.resolve()):
         say(f"Wrote {path}")
@@ -78,7 +81,7 @@ def init(options: Namespace) -> int:
 
 
 def upgrade(options: Namespace) -> int:
-    from bayeslab.authoring.upgrade import upgrade
+    from bayeslab.migrations.kit import upgrade
 
     root = (options.kit or default_root()).resolve()
     if root == installed_root():
@@ -94,10 +97,10 @@ def upgrade(options: Namespace) -> int:
 
 
 def corpus(options: Namespace) -> int:
-    from bayeslab.authoring import figures
-    from bayeslab.authoring.derived import write_derived
-    from bayeslab.authoring.labelled_texts import read_texts
-    from bayeslab.authoring.own_corpus import make_corpus, write_corpus
+    from bayeslab.authoring.corpus.labelled_texts import read_texts
+    from bayeslab.authoring.corpus.own_corpus import make_corpus, write_corpus
+    from bayeslab.authoring.handout import figures
+    from bayeslab.authoring.handout.starter import write_starter
 
     kit = _editable(options)
     if not any("movie_reviews" in part.corpora for part in kit.settings.part.values()):
@@ -121,7 +124,7 @@ def corpus(options: Namespace) -> int:
     name = options.name or _ask("What is the corpus called? ") or paths["train"].resolve().stem
     credit = options.credit or _ask("Who made it, and on what terms? ")
     write_corpus(kit, made, name, credit)
-    write_derived(kit)
+    write_starter(kit)
     say(f'"{name}" now takes the place of the movie reviews. Run `bayeslab verify`.')
     if not credit:
         say("The handout credits nobody. Run this again with --name and --credit to change that.")
@@ -148,24 +151,33 @@ def _editable(options: Namespace) -> Kit:
 
 
 def verify(options: Namespace) -> int:
-    from bayeslab.authoring.newer_homework import unsettled_clashes
-    from bayeslab.authoring.verify import verify_part
+    from bayeslab.authoring.merging.newer_homework import unsettled_clashes
+    from bayeslab.authoring.verify.part import verify_part
 
-    kit = open_kit(options)
+    task = options.task
+    kit = open_kit(options, None if task is None else "all")
+    if task is not None and task not in kit.tasks:
+        near = get_close_matches(task, kit.tasks, n=1)
+        advice = f"Did you mean {near[0]}?" if near else f"Try one of: {', '.join(kit.tasks)}"
+        if task in kit.settings.off:
+            advice = "It is in `off`"
+        raise UsageError(f"--task: no task that is on is called `{task}`. {advice}")
     problems = list(unsettled_clashes(kit.root))
-    for part in kit.parts:
-        problems += verify_part(Kit.open(kit.root, part), options.jobs or cores(), say)
+    for part in [kit.part_of(task)] if task else kit.parts:
+        problems += verify_part(Kit.open(kit.root, part), options.jobs or cores(), say, task)
     for problem in dict.fromkeys(problems):
         say(f"Problem: {problem}")
+    if task and not problems:
+        say("Before you release, run `bayeslab verify` without --task.")
     return 1 if problems else 0
 
 
 def starter(options: Namespace) -> int:
-    from bayeslab.authoring.derived import write_derived
-    from bayeslab.authoring.stubs import given_instead
+    from bayeslab.authoring.handout.starter import write_starter
+    from bayeslab.authoring.handout.stubs import given_instead
 
     kit = _editable(options)
-    write_derived(kit)
+    write_starter(kit)
     if given := sorted(name for part in kit.parts for name in given_instead(kit, part)):
         say(f"Students are given {', '.join(given)} written out, as the rest still calls that.")
     say(f"{kit.root / 'starter'} is up to date.")

@@ -2,18 +2,16 @@
 
 from argparse import Namespace
 from contextlib import ExitStack, suppress
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bayeslab.classroom import STAFF_ONLY
 from bayeslab.cli.common import Commands, add_command, add_grading_options, open_kit, say
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
-from bayeslab.sandbox.workers import Workers, cores
+from bayeslab.workers.pool import Workers, cores
 
 if TYPE_CHECKING:
-    from bayeslab.classroom.run import Grader
+    from bayeslab.workers.cluster import Cluster
 
 
 def add_commands(commands: Commands) -> None:
@@ -46,15 +44,14 @@ def grade_class(options: Namespace) -> int:
     if (options.column or options.overwrite) and not options.gradebook:
         raise UsageError("--column and --overwrite need --gradebook")
     with ExitStack() as running:
-        start = partial(_start_grader, kit, options, running)
-        started = None
-        if not out.exists() and not options.scheduler:
-            # A first run surely grades, so the workers can start up while the download is read.
+        if not out.exists():
             out.mkdir(parents=True)  # the sandbox hides only what is there when it starts
             running.callback(_remove_if_empty, out)
-            started = start(options.jobs or cores())
+        pool = _pool(kit, options)
+        running.enter_context(pool)  # the workers start up while the download is read
 
         from bayeslab.classroom import run
+        from bayeslab.migrations import graded_folder
 
         request = run.Request(
             export=options.export,
@@ -65,25 +62,24 @@ def grade_class(options: Namespace) -> int:
             compare_with=options.compare_with or (),
             change_homework=options.change_homework,
         )
-        overview, graded_now, faults = run.grade_class(kit, request, lambda n: started or start(n))
+        if kept := graded_folder.for_grading(kit, request):
+            say(kept)
+        overview, graded_now, faults = run.grade_class(kit, request, pool)
     say(f"{len(overview.rows)} students: {graded_now} graded now, the rest unchanged.")
     say(overview.as_text())
     say(f"Open {out / 'index.html'}, or mark in the browser: bayeslab review {out}")
     return 3 if faults else 0
 
 
-def _start_grader(kit: Kit, options: Namespace, running: ExitStack, submissions: int) -> "Grader":
+def _pool(kit: Kit, options: Namespace) -> "Workers | Cluster":
     sandbox = not options.no_sandbox
     if options.scheduler:
-        from bayeslab.classroom.cluster import Cluster
+        from bayeslab.workers.cluster import Cluster
 
-        return running.enter_context(Cluster(kit, options.scheduler, sandbox=sandbox))
-    jobs = min(options.jobs or cores(), submissions)
+        return Cluster(kit, options.scheduler, sandbox=sandbox)
     given = [options.export, options.out, options.gradebook, *(options.compare_with or ())]
     private = [path for path in given if path]
-    memory = options.out / STAFF_ONLY / "runs"
-    workers = Workers(kit, jobs, sandbox=sandbox, private=private, memory=memory)
-    return running.enter_context(workers)
+    return Workers(kit, options.jobs or cores(), sandbox=sandbox, private=private)
 
 
 def _remove_if_empty(folder: Path) -> None:
@@ -92,9 +88,12 @@ def _remove_if_empty(folder: Path) -> None:
 
 
 def review(options: Namespace) -> int:
+    from bayeslab.classroom.folder import GradedFolder
     from bayeslab.desk.server import serve
     from bayeslab.desk.workspace import Workspace
+    from bayeslab.migrations import graded_folder
 
+    graded_folder.for_the_desk(GradedFolder(options.folder))
     workspace = Workspace(options.folder, options.kit)
     serve(workspace, options.host, options.port, open_browser=not options.no_browser, say=say)
     return 0

@@ -22,7 +22,7 @@ from bayeslab.engine.reading.files import read_path, require_readable
 from bayeslab.engine.result import Result
 from bayeslab.engine.storage import file_name, numbered, write_if_changed
 from bayeslab.engine.text import inert
-from bayeslab.sandbox.workers import Workers, cores
+from bayeslab.workers.pool import Workers, cores
 
 
 def add_commands(commands: Commands) -> None:
@@ -48,9 +48,9 @@ def grade(options: Namespace) -> int:
     private = [*options.paths, *filter(None, [options.out])]
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     status, names = 0, Counter[str]()
-    with Workers(kit, jobs, sandbox=not options.no_sandbox, private=private) as graders:
+    with Workers(kit, jobs, sandbox=not options.no_sandbox, private=private) as workers:
         threads = ThreadPoolExecutor(jobs)
-        results = threads.map(lambda path: graders.grade(read_path(path)), options.paths)
+        results = threads.map(lambda path: workers.grade(read_path(path)), options.paths)
         for number, full in enumerate(results):
             result = full if options.instructor else full.for_student()
             if options.json:

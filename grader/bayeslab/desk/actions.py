@@ -8,19 +8,18 @@ from urllib.parse import quote
 from flask import Blueprint, Response, abort, request
 from msgspec.structs import replace
 
-from bayeslab.classroom import marker_files
-from bayeslab.classroom.arithmetic import basis_now
-from bayeslab.classroom.decisions import Basis, Decision, undone
-from bayeslab.classroom.lateness import read_deadline
-from bayeslab.classroom.overrides import read_adjustment, read_score
-from bayeslab.classroom.partners import share_grade
-from bayeslab.classroom.rubric import read_rubric
-from bayeslab.classroom.students import Directory
+from bayeslab.classroom.decisions import marker_files
+from bayeslab.classroom.decisions.decision import Basis, Decision, undone
+from bayeslab.classroom.decisions.overrides import read_adjustment, read_deadline, read_score
+from bayeslab.classroom.decisions.partners import share_grade
+from bayeslab.classroom.decisions.rubric import read_rubric
+from bayeslab.classroom.enrolment.students import StudentIndex
+from bayeslab.classroom.grades.arithmetic import basis_now
 from bayeslab.desk.visit import HIDE, MARKER, SHARE, Visit
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.storage import file_name
 from bayeslab.engine.text import printable
-from bayeslab.reports.standing import Place
+from bayeslab.reports.final_grade import Place
 from bayeslab.tables import number
 
 routes = Blueprint("actions", __name__)
@@ -68,7 +67,7 @@ def _score(visit: Visit, key: str, question: str, text: str) -> Decision:
     points, covers = read_score(text, question, graded.kit, _WHERE)
     if covers is None:
         covers = graded.marked_questions(graded.decisions_for(key))
-    basis = basis_now(graded.standing(key), question, graded.kit, () if question else covers)
+    basis = basis_now(graded.final_grade(key), question, graded.kit, () if question else covers)
     return Decision(kind="score", student=key, question=question, points=points, basis=basis)
 
 
@@ -123,7 +122,7 @@ def tick(visit: Visit) -> Response:
     ticks, rubric = tuple(request.form.getlist("tick")), graded.rubrics.get(question)
     if not rubric or set(ticks) - rubric.items.keys():
         raise UsageError(f"{_WHERE}: the rubric has changed")
-    basis = basis_now(graded.standing(key), question, graded.kit)
+    basis = basis_now(graded.final_grade(key), question, graded.kit)
     mark = Decision(kind="score", student=key, question=question, ticks=ticks, basis=basis)
     mark = _replacing(visit, mark)
     # Without its last tick an answer is unmarked again. A zero is a decision of its own.
@@ -153,7 +152,9 @@ def change_rubric(visit: Visit) -> Response:
 @routes.post("/comment-on-line")
 def comment_on_line(visit: Visit) -> Response:
     key, file = visit.key_of(_field("student")), request.form.get("file", "")
-    lines = visit.graded.record(visit.graded.author(key)).result.code.get(file, "").split("\n")
+    lines = (
+        visit.graded.stored_result(visit.graded.author(key)).result.code.get(file, "").split("\n")
+    )
     line = request.form.get("line", 0, type=int)
     if not 1 <= line <= len(lines) or not _field("comment"):
         raise UsageError(f"{_WHERE}: choose a line of the code, and write a comment")
@@ -179,7 +180,7 @@ def extend(visit: Visit) -> Response:
 @routes.post("/partner")
 def partner(visit: Visit) -> Response:
     students, name = visit.graded.students, _field("partner")
-    if not (other := Directory(students.values()).find(name, _WHERE)):
+    if not (other := StudentIndex(students.values()).find(name, _WHERE)):
         raise UsageError(f"{_WHERE}: no student is called `{name}`")
     partnership = share_grade(students[visit.key_of(_field("student"))], other, _WHERE)
     return _save(visit, [_replacing(visit, partnership)])

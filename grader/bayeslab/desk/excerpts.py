@@ -2,15 +2,15 @@
 
 import re
 
-from bayeslab.classroom.graded_class import GradedClass
-from bayeslab.reports.colouring import coloured_lines
+from bayeslab.classroom.grades.graded_class import GradedClass
+from bayeslab.reports.markup import coloured_lines
 
 _DOCSTRING = re.compile(r'(?ms)^ +r?""".*?"""')
 
 
 def excerpt(graded: GradedClass, key: str, task: str) -> dict[str, dict[int, str]]:
     """The lines round the task's slip, or else its definitions without their docstrings."""
-    result = graded.record(key).result
+    result = graded.stored_result(key).result
     names = "|".join(map(re.escape, graded.kit.tasks[task].names))
     # A line that defines one of the names, and the indented or empty lines after it.
     definition = re.compile(

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from bayeslab.desk.visit import Visit
+from bayeslab.reports.final_grade import FinalGrade
 from bayeslab.reports.pairs import Pair
-from bayeslab.reports.standing import Standing
 
 
-class Progress(NamedTuple):
+class MarkingProgress(NamedTuple):
     """Of one written question."""
 
     answered: list[str]  # the keys of those who wrote something, or were marked all the same
@@ -15,9 +15,9 @@ class Progress(NamedTuple):
 
 
 class Queue(NamedTuple):
-    unsettled: list[Standing]  # decisions about these clash, or no longer fit
-    questions: dict[str, Progress]
-    flagged: list[Standing]
+    unsettled: list[FinalGrade]  # decisions about these clash, or no longer fit
+    questions: dict[str, MarkingProgress]
+    flagged: list[FinalGrade]
     pairs: list[Pair]
 
     @property
@@ -37,7 +37,7 @@ class Queue(NamedTuple):
 
 def queue_of(visit: Visit) -> Queue:
     graded, workspace = visit.graded, visit.workspace
-    rows = [graded.standing(key) for key in visit.my_students()]
+    rows = [graded.final_grade(key) for key in visit.my_students()]
     mine = {row.key for row in rows}
     authors = [row for row in rows if graded.author(row.key) == row.key]  # partners follow these
     return Queue(
@@ -48,8 +48,8 @@ def queue_of(visit: Visit) -> Queue:
     )
 
 
-def _progress(question: str, rows: list[Standing]) -> Progress:
-    progress = Progress([], [])
+def _progress(question: str, rows: list[FinalGrade]) -> MarkingProgress:
+    progress = MarkingProgress([], [])
     for row in rows:
         for answer in row.result.answers:
             if answer.id == question and (answer.text or answer.unreadable or answer.score):

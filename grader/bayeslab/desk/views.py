@@ -8,17 +8,17 @@ from typing import NamedTuple
 from flask import Blueprint, abort, g, redirect, request, send_file
 from werkzeug.wrappers import Response
 
-from bayeslab.classroom.decisions import Decision, rulings, undone
-from bayeslab.classroom.download import read_added
-from bayeslab.classroom.publishing import GRADEBOOKS
+from bayeslab.classroom.decisions.decision import Decision, rulings, undone
+from bayeslab.classroom.enrolment.download import read_added
+from bayeslab.classroom.publishing.publish import GRADEBOOKS
 from bayeslab.desk.excerpts import excerpt
 from bayeslab.desk.queue import queue_of
 from bayeslab.desk.visit import Visit
 from bayeslab.reports import pages
+from bayeslab.reports.final_grade import FinalGrade
 from bayeslab.reports.markup import answer_html
 from bayeslab.reports.overview import Overview
 from bayeslab.reports.questions import Question
-from bayeslab.reports.standing import Standing
 
 routes = Blueprint("views", __name__)
 
@@ -58,7 +58,7 @@ def next_in_queue(visit: Visit) -> Response:
 @routes.get("/class")
 def whole_class(visit: Visit) -> str:
     graded = visit.graded
-    rows = graded.standings()
+    rows = graded.final_grades()
     if not visit.shows_names:
         rows.sort(key=lambda row: visit.reference(row.key))
     overview = Overview(graded.kit, rows, visit.workspace.pairs())
@@ -70,11 +70,10 @@ def whole_class(visit: Visit) -> str:
 @routes.get("/student/<reference>")
 def student(visit: Visit, reference: str) -> str:
     graded, key = visit.graded, visit.key_of(reference)
-    standing, decisions = graded.standing_in_full(key), graded.decisions_for(key)
+    final, decisions = graded.final_grade_in_full(key), graded.decisions_for(key)
     return visit.render(
         "desk/student.html",
-        standing=standing,
-        typeset=pages.typeset(standing.result),
+        **pages.student_values(final, pages.typeset(final.result)),
         steps=_steps(visit.my_students(), key),
         pairs=[pair for pair in visit.workspace.pairs() if key in (pair.one.key, pair.other.key)],
         decisions=decisions,
@@ -108,8 +107,8 @@ def _others_at(visit: Visit, question: str, key: str) -> list[str]:
 @routes.get("/question/<name>/<reference>")
 def answer(visit: Visit, name: str, reference: str) -> str:
     graded, key = visit.graded, visit.key_of(reference)
-    standing = graded.standing_in_full(key)
-    written = next((answer for answer in standing.result.answers if answer.id == name), None)
+    final = graded.final_grade_in_full(key)
+    written = next((answer for answer in final.result.answers if answer.id == name), None)
     if not written or name not in graded.rubrics:
         abort(404, "No such question is in this homework.")
     visit.workspace.open_answers[visit.marker] = name, key
@@ -121,7 +120,7 @@ def answer(visit: Visit, name: str, reference: str) -> str:
         "desk/answer.html",
         question=Question.of(graded.kit, name),
         rubric=graded.rubrics[name],
-        standing=standing,
+        final=final,
         answer=written,
         html=answer_html(written.text),
         progress=progress,
@@ -143,7 +142,7 @@ def groups(visit: Visit) -> str:
 
 
 class Member(NamedTuple):
-    standing: Standing
+    final: FinalGrade
     decisions: list[Decision]  # about the group's task
     excerpt: dict[str, dict[int, str]]  # by file and number, the lines of that task's code
 
@@ -156,13 +155,13 @@ def group(visit: Visit, name: str) -> str:
         abort(404, "This group is no longer there.")
     members = [
         Member(
-            graded.standing(key),
+            graded.final_grade(key),
             [d for d in graded.decisions_for(key) if d.question == behaviour.task],
             excerpt(graded, key, behaviour.task) if number < _MAX_EXCERPTS else {},
         )
         for number, key in enumerate(found[behaviour])
     ]
-    tasks = graded.record(members[0].standing.key).result.tasks
+    tasks = graded.stored_result(members[0].final.key).result.tasks
     checks = (check for task in tasks if task.id == behaviour.task for check in task.checks)
     return visit.render(
         "desk/group.html",
@@ -197,7 +196,7 @@ def write(visit: Visit) -> str:
     added = sum(student.source == "added" for student in graded.students.values())
     return visit.render(
         "desk/write.html",
-        withheld=Counter(row.withheld for row in graded.standings()),
+        withheld=Counter(row.withheld for row in graded.final_grades()),
         ungraded=len(read_added(graded.folder.added).works) - added,
         written=visit.workspace.written,
         files=[name for name in DOWNLOADS if (graded.folder.path / name).is_file()],

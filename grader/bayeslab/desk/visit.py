@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 import jinja2
 from flask import abort
 
-from bayeslab.classroom.decisions import Decision
+from bayeslab.classroom.decisions.decision import Decision
 from bayeslab.desk.workspace import Workspace
 from bayeslab.reports import pages
 

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from bayeslab.classroom import marker_files, older_folders, publishing
-from bayeslab.classroom.behaviour import Behaviour
-from bayeslab.classroom.decisions import lasting_hash
+from bayeslab.classroom.decisions import marker_files
+from bayeslab.classroom.decisions.decision import lasting_hash
+from bayeslab.classroom.decisions.overrides import override_files
 from bayeslab.classroom.folder import LAST_RUN, GradedFolder, LastRun
-from bayeslab.classroom.graded_class import GradedClass
-from bayeslab.classroom.overrides import override_files
+from bayeslab.classroom.grades.behaviour import Behaviour
+from bayeslab.classroom.grades.graded_class import GradedClass
+from bayeslab.classroom.publishing.publish import publish, require_unedited
 from bayeslab.classroom.similarity.evidence import noted_pairs, without_partners
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
@@ -28,7 +29,7 @@ class Workspace:
         self._open()
 
     def _open(self) -> None:
-        run = self.folder.recall(LAST_RUN, LastRun) or older_folders.last_run(self.folder)
+        run = self.folder.recall(LAST_RUN, LastRun)
         if not run:
             raise UsageError(f"{self.folder.path} is not a folder that grade-class wrote")
         root = self.kit_root or (Path(run.homework.kit) if run.homework.kit else None)
@@ -81,13 +82,13 @@ class Workspace:
     def write_reports(self) -> None:
         self._open()  # from the files and not from memory, as grade-class does
         run = self.graded.run
-        if not run.finished or run.homework.fingerprint != self.graded.kit.fingerprint:
+        if not run.finished or run.homework.checksum != self.graded.kit.checksum:
             raise UsageError(
                 "Run grade-class on this folder first: its last run did not finish, or the kit "
                 "or bayeslab has changed since. Every decision is kept"
             )
-        publishing.require_unedited(self.graded)
-        self.written = publishing.publish(self.graded)
+        require_unedited(self.graded)
+        self.written = publish(self.graded)
 
 
 def _stamps(paths: list[Path]) -> Stamps:

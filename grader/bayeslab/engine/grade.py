@@ -1,115 +1,146 @@
 """The one function that grades a submission. Every way in calls it."""
 
 import warnings
-from collections.abc import Callable
 from contextlib import closing
-from functools import partial
+from dataclasses import replace
 from itertools import pairwise
 
-from bayeslab.engine import notes
-from bayeslab.engine.checking.check_function import CheckFunction
-from bayeslab.engine.checking.checker import Checker, CodeUnderTest, Memory
-from bayeslab.engine.checking.mistakes import behaves_like
-from bayeslab.engine.checking.written_answers import collect_answers
+from bayeslab.engine import notes, scoring, written_answers
+from bayeslab.engine.checking.check import Check
+from bayeslab.engine.checking.runner import Budget, Host
+from bayeslab.engine.checking.solution import record_expected
+from bayeslab.engine.checking.suite import Suite
+from bayeslab.engine.checking.version import Version
+from bayeslab.engine.debugging import DebugOptions
 from bayeslab.engine.errors import GraderError
 from bayeslab.engine.kit import Kit
-from bayeslab.engine.marking import Marker
+from bayeslab.engine.marking import failed_tasks, mark_as_handed_in
 from bayeslab.engine.reading import remarks
-from bayeslab.engine.reading.code import Code, read_code
 from bayeslab.engine.reading.files import Submission
-from bayeslab.engine.reading.readings import Reading
+from bayeslab.engine.reading.reader import read_submission
+from bayeslab.engine.reading.reading import Reading
 from bayeslab.engine.result import Result
-from bayeslab.engine.running.history import Account
 
 
 def grade(
     submission: Submission,
-    checker: Checker,
+    suites: list[Suite],
+    host: Host,
     tasks: list[str] | None = None,
-    marker: Callable[[CodeUnderTest], Marker] = Marker,
-    memory: Memory | None = None,
+    *,
+    by_part: dict[str, Result] | None = None,
+    find_slips: bool = True,
+    debug: DebugOptions | None = None,
 ) -> Result:
-    """Grade some tasks, by default all. If the grader breaks, the result has no score."""
-    tasks, memory = tasks or list(checker.kit.tasks), memory or Memory()
+    """Grade some tasks, by default all. If the grader breaks, the result has no score.
+
+    `by_part` has the results of the parts that need not run again, and gets those of the others.
+    With `debug`, a student is watching, and their code is marked as it stands.
+    """
+    kit, by_part = suites[0].kit, {} if by_part is None else by_part
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about the student's escapes and comparisons
-            return _grade(submission, checker, tasks, marker, memory)
+        with warnings.catch_warnings(action="ignore"):  # about the student's escapes and the like
+            reading, result = read_submission(submission, suites[0].starter), Result()
+            for suite in suites:
+                chosen = [t for t in kit.parts[suite.part].tasks if not tasks or t in tasks]
+                if chosen and suite.part not in by_part:
+                    by_part[suite.part] = _grade_part(
+                        reading, suite, host, chosen, find_slips, debug
+                    )
+                if chosen:
+                    scoring.add_part(result, by_part[suite.part], suite)
+                failed = {
+                    v.id for task in result.tasks for v in task.checks if v.status != "passed"
+                }
+                if debug and debug.has_seen_enough(failed):
+                    break
+            return _completed(result, submission, reading, kit)
     except GraderError as error:
-        return Result.not_graded(submission.name, checker.kit.max_score, str(error))
-    finally:
-        checker.finish_submission()
+        return Result.not_graded(submission.name, kit.max_score, str(error))
 
 
-def _grade(
-    submission: Submission,
-    checker: Checker,
+def _grade_part(
+    reading: Reading,
+    suite: Suite,
+    host: Host,
     tasks: list[str],
-    marker: Callable[[CodeUnderTest], Marker],
-    memory: Memory,
+    find_slips: bool,
+    debug: DebugOptions | None,
 ) -> Result:
-    kit, limits = checker.kit, checker.kit.settings.limits
-    automatic = [task for task in tasks if not kit.tasks[task].rubric]
-    account = Account(checker.launch, limits, limits.submission_seconds * len(kit.parts))
-    code = read_code(submission, checker.starter())
-    memory.open(code)
-
-    under_test = partial(CodeUnderTest, checker, account, memory=memory)
-    counted, result = _best_reading(code, under_test, automatic, marker)
-
-    lost_points = result.score != result.max_score
-    # A missing package or a newer Python's syntax is the grader's fault, and so is no zero.
-    problem = lost_points and not kit.released and remarks.graders_shortcoming(counted.reading)
-    if problem:
-        result = Result.not_graded(submission.name, kit.max_score, problem)
-        result.notes.append(problem)
-        return result
-    with closing(counted):
-        collect_answers(counted, [task for task in tasks if task not in automatic], result)
-    notes.add_notes(counted, result, lost_points=lost_points)
-    result.submission = submission.name or _graded_files(counted.reading, kit, automatic)
-    return result
-
-
-def _graded_files(reading: Reading, kit: Kit, tasks: list[str]) -> str:
-    names = (name for task in tasks for name in kit.tasks[task].names if name in reading.graded)
-    return ", ".join(dict.fromkeys(reading.graded[name].path for name in names))
-
-
-def _best_reading(
-    code: Code,
-    under_test: Callable[[Reading], CodeUnderTest],
-    tasks: list[str],
-    marker: Callable[[CodeUnderTest], Marker],
-) -> tuple[CodeUnderTest, Result]:
-    """A longer reading is marked only if it may do better, and counts only if it does."""
-    readings = [
-        Reading(code),
-        Reading(code, is_whole=True, has_experiments=False),
-        Reading(code, is_whole=True),
-    ]
-    counted = under_test(readings[0])
-    best = marker(counted).mark(tasks)
+    """The quick reading is marked first. A longer one counts only if more checks pass in it."""
+    automatic = [task for task in tasks if not suite.tasks[task].rubric]
+    for task in automatic:
+        record_expected(suite, task, host)
+    limits = suite.kit.settings.limits
+    quick = replace(reading, names=suite.kit.names_in(suite.part))
+    counted = Version(suite, quick, host, Budget(limits, limits.submission_seconds))
+    best = _mark(counted, automatic, find_slips, debug)
+    readings = [quick, replace(quick, extent="without experiments"), replace(quick, extent="whole")]
     for shorter, longer in pairwise(readings):
-        if best.score == best.max_score or longer.statements == shorter.statements:
+        if not failed_tasks(best) or longer.program.steps == shorter.program.steps:
             continue
-        with closing(under_test(longer)) as other:
-            if _goes_otherwise(other, counted):
-                result = marker(other).mark(tasks)
-                if (result.score or 0) > (best.score or 0):
+        with closing(counted.with_reading(longer)) as other:
+            if _changes_a_failure(other, counted):
+                result = _mark(other, automatic, find_slips, debug)
+                if _share_passed(result) > _share_passed(best):
                     counted, best = other, result
-    return counted, best
+    with closing(counted):
+        questions = (task for task in tasks if task not in automatic)
+        best.answers = [written_answers.from_variable(counted, task) for task in questions]
+    notes.note_what_ran(counted, best)
+    return best
 
 
-def _goes_otherwise(other: CodeUnderTest, counted: CodeUnderTest) -> bool:
-    """Run each task's first failed check under another reading. Does one not fail as before?"""
-    first_failures: dict[str, CheckFunction] = {}
-    for check in counted.checker.checks:
-        if check.id in counted.attempts and counted.attempts[check.id].failures:
+def _mark(
+    version: Version, tasks: list[str], find_slips: bool, debug: DebugOptions | None
+) -> Result:
+    with closing(version):
+        if debug or version.suite.kit.released:
+            return mark_as_handed_in(version, tasks, debug or DebugOptions())
+        # Repairs need the solution, so a student's release does not have them.
+        from bayeslab.engine.repairs.marking import mark_with_repairs
+
+        return mark_with_repairs(version, tasks, find_slips=find_slips)
+
+
+def _changes_a_failure(longer: Version, counted: Version) -> bool:
+    """Whether a longer reading is worth marking: some task's first failed check goes another way.
+
+    It does if `os.makedirs("logs")` was all that the code lacked, and not if the code has a bug.
+    """
+    first_failures: dict[str, Check] = {}
+    for check in counted.suite.checks:
+        if check.id in counted.failed:
             first_failures.setdefault(check.task, check)
-    other.history.hung = dict.fromkeys(counted.history.hung, 1)  # no second long wait
+    longer.log.hung |= counted.log.hung_once
     for check in first_failures.values():
-        if not behaves_like([counted.attempt(check).symptoms()], [other.attempt(check)]):
-            other.history.hung.clear()
+        if not longer.attempt(check).goes_like(counted.attempt(check).symptoms()):
+            longer.log.hung.clear()
             return True
     return False
+
+
+def _share_passed(result: Result) -> float:
+    """Each task counts alike. Points cannot decide, since they may change after grading."""
+    passed = ([verdict.status == "passed" for verdict in task.checks] for task in result.tasks)
+    return sum(sum(verdicts) / len(verdicts) for verdicts in passed if verdicts)
+
+
+def _completed(result: Result, submission: Submission, reading: Reading, kit: Kit) -> Result:
+    """Add what can be told without running the code."""
+    # A missing package or a newer Python's syntax is the grader's fault, and so is no zero.
+    if failed_tasks(result) and not kit.released and (why := remarks.graders_shortcoming(reading)):
+        result = Result.not_graded(submission.name, kit.max_score, why)
+        result.notes.append(why)
+        return result
+    notes.note_what_was_read(reading, result)
+    notes.note_stand_ins(result)
+    for number, answer in enumerate(result.answers):
+        result.answers[number], problem = written_answers.completed(answer, reading, kit)
+        if problem:
+            result.notes.append(problem)
+            result.flags.append(problem)
+    names = (name for task in result.tasks for name in kit.tasks[task.id].names)
+    files = dict.fromkeys(reading.graded[name].path for name in names if name in reading.graded)
+    result.submission = submission.name or ", ".join(files)
+    return result

@@ -7,14 +7,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from bayeslab.engine import fingerprint
 from bayeslab.engine.errors import UsageError
-from bayeslab.engine.hashing import digest, digest_files
+from bayeslab.engine.fingerprint import PACKAGE, contents, digest
 from bayeslab.engine.settings import Course, Part, Settings, TaskSettings, read_settings
 
-PACKAGE = Path(__file__).resolve().parents[1]
 KIT_VARIABLE = "BAYESLAB_KIT"
 UNFINISHED_MERGE = "upgrade/unfinished.json"  # exists only while `upgrade --homework` writes
-_DECIDE_RESULTS = ("solution/*.py", "starter/*.ipynb", "grader/mistakes/*.toml", "datasets/**/*")
 
 
 def is_release(root: Path) -> bool:
@@ -35,7 +34,7 @@ def default_root() -> Path:
     return Path(named) if named and not is_release(installed_root()) else installed_root()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Kit:
     root: Path
     settings: Settings  # as written, with every part and task
@@ -88,6 +87,16 @@ class Kit:
         return list(dict.fromkeys(name for task in self.tasks.values() for name in task.names))
 
     @property
+    def written_names(self) -> list[str]:
+        """The variables that hold written answers."""
+        return [task.names[0] for task in self.tasks.values() if task.rubric]
+
+    def names_in(self, part: str) -> list[str]:
+        """Also of the tasks that are off, so that turning one off changes no other's reading."""
+        tasks = self.settings.part[part].tasks.values()
+        return list(dict.fromkeys(name for task in tasks for name in task.names))
+
+    @property
     def max_score(self) -> int:
         return sum(task.points for task in self.tasks.values() if not task.rubric)
 
@@ -122,17 +131,58 @@ class Kit:
             return self.checks / "untouched" / f"{part}.json"
         return self.root / "starter" / f"{part}.ipynb"
 
+    def catalogue_file(self, part: str) -> Path:
+        return self.root / "grader" / "mistakes" / f"{part}.toml"
+
     @cached_property
-    def fingerprint(self) -> str:
-        """Changes with anything that can change a result, the grader's own code included."""
-        # Rubrics, the deadline and the late policy act on results later, and change none.
+    def fingerprints(self) -> dict[str, str]:
+        """By part, a hash of all that can change a verdict in it. Points and wording cannot.
+
+        The answer key and a submission's results are remembered under it, and nothing else is.
+        """
+        settings = self.settings
+        names = [task.names for part in self.parts for task in settings.part[part].tasks.values()]
+        of_every_part = [
+            fingerprint.of_grader(),
+            fingerprint.of_libraries(),
+            fingerprint.of_files(contents(self.root, self.root.glob("datasets/**/*"))),
+            (settings.seed, settings.limits, settings.packages),
+            # The parts that are on share a fork server, and one reading of each submission.
+            [(name, part.warm_up, part.corpora) for name, part in self.parts.items()],
+            [fingerprint.of_starter(self.starter_notebook(part)) for part in self.parts],
+            (names, self.written_names),
+        ]
+        checks = contents(self.checks, self.checks.rglob("*"))
+        return {
+            part: digest(of_every_part, fingerprint.of_checks(checks, part), self._of_part(part))
+            for part in self.parts
+        }
+
+    def _of_part(self, part: str) -> list[object]:
+        settings, solution = self.settings.part[part], self.root / "solution" / f"{part}.py"
+        source = solution.read_bytes() if solution.is_file() else b""
+        return [
+            fingerprint.of_code(source, model_answers=self.written_names),
+            fingerprint.of_catalogue(self.catalogue_file(part)),
+            [(name, task.builds_on, bool(task.rubric)) for name, task in settings.tasks.items()],
+            [name for name in self.settings.off if name.partition(".")[0] in settings.tasks],
+            settings.forbids,
+        ]
+
+    @cached_property
+    def checksum(self) -> str:
+        """Tells the desk and a cluster whether they have the kit that the command had.
+
+        It covers points and wording, and is the same on every machine. Rubrics and the late
+        policy are left out, since the desk applies those itself.
+        """
         settings = replace(self.settings, course=Course(), late=None, version="", part={})
         parts = {name: replace(part, tasks={}) for name, part in self.parts.items()}
         tasks = {name: replace(t, rubric=t.rubric and "written") for name, t in self.tasks.items()}
-        grader = (path for path in PACKAGE.rglob("*.py") if PACKAGE / "kit" not in path.parents)
-        homework = [path for pattern in _DECIDE_RESULTS for path in self.root.glob(pattern)]
-        files = digest_files(self.root, [*homework, *self.checks.rglob("*")])
-        return digest(settings, parts, tasks, digest_files(PACKAGE, grader), files)
+        patterns = ("solution/*.py", "starter/*.ipynb", "grader/mistakes/*.toml", "datasets/**/*")
+        paths = [path for pattern in patterns for path in self.root.glob(pattern)]
+        files = fingerprint.of_files(contents(self.root, [*paths, *self.checks.rglob("*")]))
+        return digest(settings, parts, tasks, fingerprint.of_grader(), files)
 
 
 def _without(off: list[str], part: Part) -> Part:

@@ -1,11 +1,18 @@
-"""What a result says beside its verdicts: notes for the student, and flags for the instructor."""
+"""What a result says beside its verdicts: notes for the student, and flags for the instructor.
+
+A flag puts the submission in the instructor's queue. One that can be told from the code's text
+belongs in `reading/remarks.py`, and one that takes running the code belongs here.
+"""
 
 from collections.abc import Iterable, Iterator
 
-from bayeslab.engine.checking.checker import CodeUnderTest
+from bayeslab.engine.checking.solution import corpora_read
+from bayeslab.engine.checking.version import Version
+from bayeslab.engine.marking import failed_tasks
 from bayeslab.engine.reading import remarks
+from bayeslab.engine.reading.reading import Reading
 from bayeslab.engine.result import Result
-from bayeslab.engine.running.protocol import Refusal, Refused
+from bayeslab.engine.running.protocol import DataRead, Refusal, Refused
 from bayeslab.engine.text import printable
 
 MAX_NOTES = 10  # of each kind
@@ -22,36 +29,52 @@ _TRIED_TO: dict[Refusal, str] = {
 }
 
 
-def add_notes(code: CodeUnderTest, result: Result, *, lost_points: bool) -> None:
-    account = code.account
-    alerts = _tidy(remarks.alerts(code.reading))
-    if account.seconds_left <= 0:
-        seconds = account.seconds_allowed
-        alerts.append(f"Grading stopped at the limit of {seconds:g} s for a whole submission.")
-    failures = (code.history.skipped | account.history.stopped).items()
+def note_what_ran(version: Version, result: Result) -> None:
+    """On one part's result: what its code did, or was kept from doing."""
+    log, budget = version.log, version.budget
+    out_of_time = []
+    if budget.seconds_left <= 0:
+        seconds = budget.seconds_allowed
+        out_of_time = [f"Grading stopped at the limit of {seconds:g} s for a whole submission."]
+    failures = (log.skipped | log.stopped).items()
     skipped = _tidy(f"{where} was skipped: {reason}" for where, reason in failures)
-    hints = _tidy(remarks.hints(code.reading)) if lost_points else []
-    refusals = _explained(account.history.refusals)
+    refusals = _explained([notice for notice in log.notices if isinstance(notice, Refused)])
     not_allowed = _tidy(
         f"Your code tried to {_TRIED_TO[refusal.kind]}, which the grader does not allow."
         for refusal in refusals
     )
-    result.notes[:0] = [*alerts, *hints, *skipped, *not_allowed]
+    result.notes[:0] = [*out_of_time, *skipped, *not_allowed]
     result.flags[:0] = [
-        *alerts,
-        *(skipped if lost_points else []),
+        *out_of_time,
+        *(skipped if failed_tasks(result) else []),
         *_tidy(
             f"{refusal.where[:200]}: the code was not allowed to {_TRIED_TO[refusal.kind]} "
             f"({refusal.detail[:200]})."
             for refusal in refusals
         ),
-        *_tidy(_unexpected_data_reads(code)),
+        *_tidy(_unexpected_data_reads(version)),
     ]
+
+
+def note_what_was_read(reading: Reading, result: Result) -> None:
+    """On the whole submission's result: remarks on its files, and their code."""
+    alerts = _tidy(remarks.alerts(reading))
+    hints = _tidy(remarks.hints(reading)) if failed_tasks(result) else []
+    result.notes[:0] = [*alerts, *hints]
+    result.flags[:0] = alerts
     room = MAX_CODE_CHARACTERS
-    for origin, source in code.reading.code.sources.items():
+    for origin, source in reading.sources.items():
         if room > 0:
             result.code[origin] = printable(source[:room]) + "\n[cut]" * (len(source) > room)
         room -= len(source)
+
+
+def note_stand_ins(result: Result) -> None:
+    if replaced := {name for task in result.tasks for v in task.checks for name in v.stand_ins}:
+        result.notes.append(
+            f"The reference stood in for your {', '.join(sorted(replaced))} in the tasks "
+            "that build on it, so that one bug costs points only once."
+        )
 
 
 def _explained(refusals: list[Refused]) -> list[Refused]:
@@ -60,11 +83,10 @@ def _explained(refusals: list[Refused]) -> list[Refused]:
     return [r for r in refusals if r.kind != "other" or r.where not in places]
 
 
-def _unexpected_data_reads(code: CodeUnderTest) -> Iterator[str]:
+def _unexpected_data_reads(version: Version) -> Iterator[str]:
     """Code that reads a corpus can look its labels up. One that the solution reads is fine."""
-    if reads := code.account.history.data_reads:
-        checker = code.checker
-        usual = {name for check in checker.checks for name in checker.expected(check).data_read}
+    if reads := [notice for notice in version.log.notices if isinstance(notice, DataRead)]:
+        usual = corpora_read(version.suite, version.host)
         for read in reads:
             if read.name not in usual:
                 yield f"{read.where[:200]}: graded code reads {read.name[:80]}, labels and all."

@@ -1,4 +1,7 @@
-"""The one result type. Every report is a function of it."""
+"""What grading found. Every report is a function of it.
+
+Marking fills in the verdicts, slips and answers. `scoring.py` then adds points and wording.
+"""
 
 from typing import Literal
 
@@ -8,18 +11,20 @@ from msgspec.structs import replace
 Status = Literal["passed", "failed", "error", "timeout", "unwritten"]
 
 
-class Check(Struct, kw_only=True):
+class Verdict(Struct, kw_only=True):
+    """How one check ended."""
+
     id: str = ""
-    title: str
+    title: str = ""
     hidden: bool
     status: Status
-    score: int
-    max_score: int
+    score: int = 0
+    max_score: int = 0
     message: str = ""
     mistake: str | None = None
     file: str | None = None  # where to look, for a public failure
     line: int | None = None
-    stand_ins: list[str] = []  # helpers that the reference replaced in this check
+    stand_ins: list[str] = []  # helpers that the solution replaced in this check
     detail: str = ""  # instructor only: a hidden check's input, expected and got
 
     @property
@@ -32,10 +37,14 @@ class Task(Struct, kw_only=True):
     id: str
     part: str
     title: str = ""
-    score: int
-    max_score: int
-    checks: list[Check]
+    score: int = 0
+    max_score: int = 0
+    checks: list[Verdict]
     waits_for: list[str] = []  # failed tasks that it builds on, where nothing can stand in
+
+    @property
+    def is_passed(self) -> bool:
+        return all(verdict.status == "passed" for verdict in self.checks)
 
 
 class Mistake(Struct):
@@ -61,18 +70,18 @@ class WrittenAnswer(Struct, kw_only=True):
     """A written answer. It counts in neither the score nor its maximum until it is marked."""
 
     id: str
-    title: str
+    title: str = ""
     text: str
-    max_score: int
+    max_score: int = 0
     score: float | None = None
     unreadable: bool = False  # something was typed, but no text could be made of it
 
 
 class Result(Struct, kw_only=True):
     format: int = 1
-    submission: str
-    score: int | float | None  # None after a fault: that is never a student's zero
-    max_score: int
+    submission: str = ""
+    score: int | float | None = 0  # None after a fault: that is never a student's zero
+    max_score: int = 0
     raw_score: int | float | None = None  # the grader's own, where a person has changed it
     comments: list[str] = []  # the instructor's, for the student
     notes: list[str] = []

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
+from bayeslab import __version__
 from bayeslab.engine.errors import UsageError
 
 FORMAT = 2  # of a kit. It goes up when a kit needs `bayeslab upgrade` to work with this engine
@@ -18,11 +19,11 @@ Seconds = Annotated[float, Meta(gt=0)]
 Megabytes = Annotated[int, Meta(gt=0)]
 
 
-class Table(Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
+class StrictTable(Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
     """A table in which a misspelt key is an error."""
 
 
-class Limits(Table):
+class Limits(StrictTable):
     check_seconds: Seconds = 4
     slow_check_seconds: Seconds = 30
     statement_seconds: Seconds = 8
@@ -31,12 +32,12 @@ class Limits(Table):
     output_mb: Megabytes = 256
 
 
-class Course(Table):
+class Course(StrictTable):
     name: str = ""
     due: datetime | None = None  # as in `due = 2027-03-05T23:59:00`, with or without an offset
 
 
-class Late(Table):
+class Late(StrictTable):
     """The share of a grade that late work loses."""
 
     percent_per_day: Percent  # for each day begun
@@ -44,14 +45,14 @@ class Late(Table):
     max_percent: Percent = 100
 
 
-class RubricItem(Table):
+class RubricItem(StrictTable):
     """One thing that a marker ticks. A tick names the item's key, so its points can change."""
 
     points: float  # may be negative. The ticks' sum is held between 0 and the question's points
     text: str
 
 
-class TaskSettings(Table):
+class TaskSettings(StrictTable):
     title: str
     points: Annotated[int, Meta(ge=0)]
     names: Annotated[list[str], Meta(min_length=1)]  # what the student defines
@@ -61,7 +62,7 @@ class TaskSettings(Table):
     rubric: str | dict[str, RubricItem] = ""  # makes it a written question, marked by a person
 
 
-class Part(Table):
+class Part(StrictTable):
     title: str
     tasks: dict[str, TaskSettings]
     corpora: list[str] = []  # what goes out of datasets/: packed corpora by name, and other files
@@ -69,7 +70,7 @@ class Part(Table):
     forbids: list[str] = []  # packages that this part's code must not call
 
 
-class Settings(Table, kw_only=True):
+class Settings(StrictTable, kw_only=True):
     format: int
     version: str = ""  # of the bayeslab that made the kit, or last upgraded it
     title: str
@@ -77,7 +78,6 @@ class Settings(Table, kw_only=True):
     off: list[str] = []  # tasks, and checks such as "TASK.hidden.NAME"
     seed: int
     packages: list[str]
-    tolerance_is_absolute: bool = False  # a check's `tolerance` also serves as its `absolute`
     course: Course = msgspec.field(default_factory=Course)
     late: Late | None = None
     limits: Limits = msgspec.field(default_factory=Limits)
@@ -99,7 +99,8 @@ def read_settings(path: Path) -> Settings:
     try:
         settings = msgspec.convert(table, Settings)
     except msgspec.ValidationError as error:
-        raise UsageError(f"{path}: {_locate(table) or error}") from None
+        advice = _upgrade_advice(table.get("version"), path.parents[1])
+        raise UsageError(f"{path}: {_locate(table) or error}{advice}") from None
     earlier: set[str] = set()
     for part in settings.part.values():
         for task_id, task in part.tasks.items():
@@ -122,12 +123,18 @@ def read_settings(path: Path) -> Settings:
 
 
 def _require_format(found: object, root: Path) -> None:
-    if found == 1:
+    if type(found) is int and found < FORMAT:
         raise UsageError(
             f"{root} was made by an older bayeslab: run `bayeslab upgrade --kit {root}`"
         )
     if found != FORMAT:
         raise UsageError(f"{root} has format {found}, so it needs a newer bayeslab than this one")
+
+
+def _upgrade_advice(version: object, root: Path) -> str:
+    if version == __version__:
+        return ""
+    return f". If an older bayeslab made this kit, run `bayeslab upgrade --kit {root}`"
 
 
 def _locate(table: dict[str, Any]) -> str | None:

@@ -31,3 +31,9 @@ def numbered(name: str, seen: Counter[str]) -> str:
     """Some file systems, and most people, take no notice of case."""
     seen[name.casefold()] += 1
     return name if seen[name.casefold()] == 1 else f"{name}~{seen[name.casefold()]}"
+
+
+def cache_folder() -> Path:
+    import platformdirs  # not among a student's packages
+
+    return platformdirs.user_cache_path("bayeslab")

@@ -33,3 +33,8 @@ def printable(text: str) -> str:
 def inert(text: str) -> str:
     """Text that neither a terminal nor a CI runner takes for a command."""
     return re.sub(r"(?m)^(\s*):(?=:)", r"\1: ", printable(text)).replace("##[", "## [")
+
+
+def without_docstrings(code: str) -> str:
+    """Each function's and class's docstring becomes an empty line."""
+    return re.sub(r'(?s)(?<=:\n)[ \t]+r?""".*?"""', "", code) if '"""' in code else code

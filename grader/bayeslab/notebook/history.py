@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from types import FunctionType
 
 from bayeslab.engine.reading.files import Submission
-from bayeslab.engine.running.loader import Namespace
+from bayeslab.engine.running.protocol import Namespace
 from bayeslab.notebook.display import KERNEL_FILE
 
 

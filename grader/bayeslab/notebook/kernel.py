@@ -1,33 +1,28 @@
 """Checking the definitions that are alive in a kernel, which need not be in any file."""
 
 import io
-import shutil
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import cache, partial
+from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
-from bayeslab.engine.checking.answer_key import AnswerKey
-from bayeslab.engine.checking.check_function import CheckFunction
-from bayeslab.engine.checking.checker import Checker
-from bayeslab.engine.checking.suite import with_checks
-from bayeslab.engine.debugging import DebuggingMarker, Wishes
+from bayeslab.engine.checking.check import Check
+from bayeslab.engine.checking.collecting import with_checks
+from bayeslab.engine.checking.suite import Suite
+from bayeslab.engine.debugging import DebugOptions
 from bayeslab.engine.errors import GraderError, UsageError
 from bayeslab.engine.feedback.progress import Progress
 from bayeslab.engine.grade import grade
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.entries import folder_entries
 from bayeslab.engine.reading.files import MAX_FILES, MAX_MEGABYTES, Submission
-from bayeslab.engine.result import Check
+from bayeslab.engine.result import Verdict
 from bayeslab.engine.running.console import Console
-from bayeslab.engine.running.loader import Namespace
-from bayeslab.engine.running.local import Local
-from bayeslab.engine.running.protocol import Program, Reply
-from bayeslab.engine.running.runtime import Patch, Runtime, load
+from bayeslab.engine.running.local import Kernel, ThisProcess
+from bayeslab.engine.running.protocol import Namespace
 from bayeslab.notebook import history
 from bayeslab.notebook.display import KERNEL_FILE
 
@@ -41,27 +36,27 @@ def check(name: str, namespace: Namespace, *, debug: bool = False) -> Progress:
         raise UsageError(f"{task} is a written question: a person marks it.")
     reports: list[Progress] = []
 
-    def work(checker: Checker) -> None:
-        chosen = [c for c in checker.checks if name in (c.part, c.task, _short_name(c.id))]
+    def work(suite: Suite) -> None:
+        chosen = [c for c in suite.checks if name in (c.part, c.task, _short_name(c.id))]
         if not chosen:
-            names = [_short_name(c.id) for c in checker.checks_of(task)]
+            names = [_short_name(c.id) for c in suite.checks_of(task)]
             raise UsageError(_unknown(name, names) if names else f"{task} has no public checks.")
-        wishes = Wishes(chosen, shows_prints=bool(single), debugs_failures=debug)
+        options = DebugOptions(chosen, shows_prints=bool(single), debugs_failures=debug)
         tasks = kit.with_helpers({check.task for check in chosen})
         submission, origins = _live_code(namespace, kit.names)
-        checker.launch = partial(Live, console, namespace, origins)
+        host = ThisProcess(console, kernel=Kernel(namespace, origins, _files_around()))
         with redirect_stdout(console.stdout):  # even while pytest's own lines are hidden
-            result = grade(submission, checker, tasks, partial(DebuggingMarker, wishes, console))
+            result = grade(submission, [suite], host, tasks, debug=options)
         if result.fault:
             raise GraderError(result.fault)
         asked = {check.id for check in chosen}
         reports.append(Progress(result, kit, task, asked, rerun, shows_every_failure=bool(single)))
 
-    _with_checker(kit, work)
+    _with_suite(kit, work)
     return reports[0]
 
 
-def rerun(check: Check) -> str:
+def rerun(check: Verdict) -> str:
     return f'check("{_short_name(check.id)}")'
 
 
@@ -75,42 +70,16 @@ def kit_of(name: str) -> Kit:
     return replace(everything, parts={part: everything.parts[part]})
 
 
-class Live(Local):
-    """Calls what the kernel has defined. The code finds copies of the files round the notebook."""
-
-    def __init__(self, console: Console, namespace: Namespace, origins: dict[str, str]) -> None:
-        super().__init__(console)
-        self.namespace = namespace
-        self.origins = origins
-        self.notebook_folder = Path.cwd()
-
-    def load(self, program: Program, skip: set[str], patch: Patch | None) -> None:
-        self.homes = dict.fromkeys(program.homes, self.namespace)
-        self.sources = self.origins
-        for path, data in program.files.items():  # the homework's own data
-            (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (self.folder / path).write_bytes(data)
-        with suppress(OSError):
-            self._copy_files()
-
-    def perform(self, function: Callable[..., Reply | None], arguments: list[Any]) -> Reply | None:
-        if function in (load, Runtime.begin_check):  # here they run none of the student's code
-            return function(self, *arguments)
-        return super().perform(function, arguments)
-
-    def _copy_files(self) -> None:
-        entries = folder_entries(
-            self.notebook_folder, empty_folders=True, keep=lambda name: name not in _COLAB_FOLDERS
-        )
-        room = MAX_MEGABYTES * 2**20
+def _files_around() -> dict[str, Path]:
+    """The notebook's folder, as far as the limits on a submission go."""
+    folder, files, room = Path.cwd(), {}, MAX_MEGABYTES * 2**20
+    entries = folder_entries(folder, empty_folders=True, keep=lambda n: n not in _COLAB_FOLDERS)
+    with suppress(OSError):
         for entry in islice(entries, MAX_FILES):
-            copy = self.folder / entry.path
-            if entry.path.endswith("/"):
-                copy.mkdir(parents=True, exist_ok=True)
-            elif entry.regular and entry.size <= room:
+            if entry.regular and entry.size <= room:
                 room -= entry.size
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(self.notebook_folder / entry.path, copy)
+                files[entry.path] = folder / entry.path
+    return files
 
 
 def _live_code(namespace: Namespace, graded: list[str]) -> tuple[Submission, dict[str, str]]:
@@ -137,20 +106,20 @@ def _live_code(namespace: Namespace, graded: list[str]) -> tuple[Submission, dic
     return history.as_submission(cells), origins
 
 
-_checkers: dict[str, Checker] = {}  # by part: collecting takes far longer than a small task does
+_suites: dict[str, Suite] = {}  # by part: collecting takes far longer than a small task does
 
 
-def _with_checker(kit: Kit, work: Callable[[Checker], None]) -> None:
+def _with_suite(kit: Kit, work: Callable[[Suite], None]) -> None:
     (part,) = kit.parts
-    if part in _checkers:
-        return work(_checkers[part])
+    if part in _suites:
+        return work(_suites[part])
 
-    def first_time(checks: list[CheckFunction]) -> None:
+    def first_time(checks: list[Check]) -> None:
         public = [check for check in checks if not check.hidden]
-        checker = Checker(kit, public, Local, AnswerKey.of(kit))
+        (suite,) = Suite.of_each_part(kit, public)
         if all(check.plain_parameters for check in public):  # others need pytest to be running
-            _checkers[part] = checker
-        work(checker)
+            _suites[part] = suite
+        work(suite)
 
     with redirect_stdout(io.StringIO()):  # pytest's own lines
         return with_checks(kit, first_time)

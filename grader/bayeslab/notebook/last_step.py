@@ -1,22 +1,35 @@
 """The notebook's last cell: what the saved file earns, and whether the kernel differs from it."""
 
 import ast
+import os
 import re
+import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
-from bayeslab.engine.errors import UsageError
+import msgspec
+
+from bayeslab.engine.checking.check import Check
+from bayeslab.engine.checking.collecting import with_checks
+from bayeslab.engine.checking.suite import Suite
+from bayeslab.engine.debugging import DebugOptions
+from bayeslab.engine.errors import GraderError, UsageError
 from bayeslab.engine.feedback.progress import Progress
+from bayeslab.engine.fingerprint import PACKAGE
+from bayeslab.engine.grade import grade
+from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.cells import Unreadable, read_cells
-from bayeslab.engine.reading.code import read_code
 from bayeslab.engine.reading.companions import with_companions
 from bayeslab.engine.reading.files import Submission, require_readable
-from bayeslab.engine.reading.graph import reachable
-from bayeslab.engine.reading.readings import Reading
+from bayeslab.engine.reading.names import reachable
+from bayeslab.engine.reading.reader import read_submission
 from bayeslab.engine.reading.starter import Starter
-from bayeslab.engine.running.loader import Namespace
-from bayeslab.notebook import display, history, kernel, saved_file
+from bayeslab.engine.result import Result
+from bayeslab.engine.running.local import AS_IN_THE_GRADER, ThisProcess
+from bayeslab.engine.running.protocol import Namespace
+from bayeslab.notebook import display, history, kernel
 
 _LEFTOVERS = (
     "That includes what is left from cells that you have since changed or deleted, which the "
@@ -37,7 +50,7 @@ def report(name: str, file: str | Path | None, namespace: Namespace) -> None:
         raise UsageError(f"{path} is a folder: name your notebook.")
     starter = Starter.of(kit)
     submission = with_companions([path], starter)
-    result = saved_file.grade_apart(kit, submission)
+    result = _grade_apart(kit, submission)
     asked = {check.id for task in result.tasks for check in task.checks}
     display.show_progress(Progress(result, kit, f"{path.name}, as saved", asked, kernel.rerun))
 
@@ -87,7 +100,7 @@ def _differences(saved: Submission, namespace: Namespace, starter: Starter) -> l
 
 def _definitions(submission: Submission, starter: Starter) -> dict[str, str]:
     """For each name that graded code depends on, the notebook's last statement that binds it."""
-    reading = Reading(read_code(submission, starter))
+    reading = read_submission(submission, starter)
     notebooks_last = sorted(reading.statements, key=lambda s: s.path != s.origin)
     last = {name: statement for statement in notebooks_last for name in statement.names.binds}
 
@@ -112,3 +125,44 @@ def _without_a_file(part: str) -> list[str]:
         f"memory, and no written answers. {_LEFTOVERS}",
         f'Save the notebook and hand it in. To check that file, run hand_in("{part}", "ITS PATH").',
     ]
+
+
+# The homework's folder is on the path only for a moment, as it holds the student's other files.
+_MAIN = (
+    "import sys; sys.path.insert(0, sys.argv[1]); import bayeslab; del sys.path[0]; "
+    f"from {__name__} import main; main(*sys.argv[2:])"
+)
+
+
+def _grade_apart(kit: Kit, submission: Submission) -> Result:
+    """In a new Python, which has none of the kernel's leftovers."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        answer = Path(folder, "result.json")
+        done = subprocess.run(
+            [sys.executable, "-P", "-c", _MAIN, PACKAGE.parent, *kit.parts, answer],
+            input=msgspec.json.encode(submission),
+            capture_output=True,
+            env=os.environ | AS_IN_THE_GRADER | {"PYTHONHASHSEED": "0", "TMPDIR": folder},
+        )
+        if not answer.exists():
+            said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            raise GraderError(f"Python ended while it ran the saved file. {said}")
+        result = msgspec.json.decode(answer.read_bytes(), type=Result)
+    if result.fault:
+        raise GraderError(result.fault)
+    return result.for_student()
+
+
+def main(part: str, answer: str) -> None:
+    kit = Kit.open(parts=part)
+    submission = msgspec.json.decode(sys.stdin.buffer.read(), type=Submission)
+
+    def work(checks: list[Check]) -> None:
+        public = [check for check in checks if not check.hidden]
+        result = grade(
+            submission, Suite.of_each_part(kit, public), ThisProcess(), debug=DebugOptions()
+        )
+        Path(answer).write_bytes(msgspec.json.encode(result))
+
+    with_checks(kit, work)
+    os._exit(0)  # without waiting for a thread of the student's

@@ -10,7 +10,7 @@ import traceback
 from types import TracebackType
 from typing import Any
 
-from bayeslab.engine.running.own_code import is_own
+from bayeslab.engine.running.frames import is_own
 from bayeslab.notebook import display, history
 
 MARK = "# Experiment"

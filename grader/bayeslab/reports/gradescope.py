@@ -1,6 +1,5 @@
 """A student's view of a result, as Gradescope's results.json."""
 
-import math
 from typing import Any
 
 from bayeslab.engine.feedback.advice import awaiting_marks
@@ -43,8 +42,6 @@ def gradescope(result: Result) -> dict[str, Any]:
             for task, check, name, text in explained(result)
         ],
         "leaderboard": [
-            {"name": name, "value": value}
-            for name, value in result.leaderboard.items()
-            if math.isfinite(value)
+            {"name": name, "value": value} for name, value in result.leaderboard.items()
         ],
     }

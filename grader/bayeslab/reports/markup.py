@@ -1,10 +1,14 @@
-"""Prose and formulas as HTML. Whatever a student wrote comes out as text, never as a tag."""
+"""Prose, formulas and code as HTML. Whatever a student wrote comes out as text, never as a tag."""
 
 import html
 import re
 from functools import cache
 from typing import TYPE_CHECKING, Any
 from xml.etree.ElementTree import Element
+
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -13,6 +17,12 @@ if TYPE_CHECKING:
 _MATH_ATTRIBUTES = {"accent", "columnalign", "display", "displaystyle", "fence", "form"}
 _MATH_ATTRIBUTES |= {"linethickness", "mathvariant", "movablelimits", "stretchy"}
 _MAX_FORMULA_CHARACTERS = 2000
+_FORMATTER = HtmlFormatter(nowrap=True)
+
+
+def coloured_lines(source: str) -> list[str]:
+    """Python as HTML, line for line."""
+    return highlight(source.rstrip("\n"), PythonLexer(stripnl=False), _FORMATTER).split("\n")[:-1]
 
 
 def answer_html(text: str) -> str:

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.result import Mistake
+from bayeslab.reports.final_grade import FinalGrade
 from bayeslab.reports.pairs import Pair
-from bayeslab.reports.standing import Standing
 from bayeslab.tables import as_csv
 
 BINS = 10
@@ -22,7 +22,7 @@ _HEADINGS = (
 @dataclass
 class Overview:
     kit: Kit
-    rows: list[Standing]
+    rows: list[FinalGrade]
     pairs: list[Pair]
     lists: dict[str, list[str]] = field(default_factory=dict)  # what else the instructor must know
     gradebook: str = ""  # a sentence on what was entered
@@ -66,7 +66,7 @@ class Overview:
         return {name: counts[name] for name, task in self.kit.tasks.items() if task.rubric}
 
     @property
-    def flagged(self) -> list[Standing]:
+    def flagged(self) -> list[FinalGrade]:
         return [row for row in self.rows if row.problems or row.concerns]
 
     def as_csv(self) -> bytes:
@@ -78,7 +78,7 @@ class Overview:
         table = [self._csv_row(row, similar[row.key]) for row in self.rows]
         return as_csv([[*_HEADINGS.split(), *self.kit.tasks], *table])
 
-    def _csv_row(self, row: Standing, similar: list[str]) -> list[str | float | None]:
+    def _csv_row(self, row: FinalGrade, similar: list[str]) -> list[str | float | None]:
         result = row.result
         is_unchanged = result.raw_score is None and not result.fault
         scores = row.task_scores | {answer.id: answer.score for answer in result.answers}

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -13,10 +12,8 @@ from bayeslab.engine.feedback import terminal
 from bayeslab.engine.feedback.advice import headline
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.result import Result
-from bayeslab.reports.colouring import coloured_lines
-from bayeslab.reports.losses import losses
-from bayeslab.reports.markup import answer_html
-from bayeslab.reports.standing import Comment, Standing
+from bayeslab.reports.final_grade import Comment, FinalGrade, losses
+from bayeslab.reports.markup import answer_html, coloured_lines
 
 
 class Neighbours(NamedTuple):
@@ -29,25 +26,21 @@ def neighbours(keys: Sequence[str], index: int) -> Neighbours:
     return Neighbours(previous, keys[index + 1] if index + 1 < len(keys) else None)
 
 
-def _bars(standing: Standing) -> str:
+def _bars(final: FinalGrade) -> str:
     """A small bar for each task, as high as its share of the points."""
-    shares = (standing.task_scores[t.id] / (t.max_score or 1) for t in standing.result.tasks)
+    shares = (final.task_scores[t.id] / (t.max_score or 1) for t in final.result.tasks)
     return "".join("▁▂▃▄▅▆▇"[min(int(6 * share), 6)] for share in shares)
 
 
-def _coloured(code: Mapping[str, str]) -> dict[str, Sequence[str]]:
-    return {file: coloured_lines(source) for file, source in code.items()}
-
-
-def _line_comments(standing: Standing) -> dict[str, dict[int, list[Comment]]]:
+def _line_comments(final: FinalGrade) -> dict[str, dict[int, list[Comment]]]:
     """By file and line. A resubmission can move a line, so the nearest with its text is taken."""
     found: dict[str, dict[int, list[Comment]]] = defaultdict(dict)
-    for comment in standing.comments:
+    for comment in final.comments:
         if not (place := comment.place):
             continue
         same = [
             (file != place.file, abs(number - place.line), file, number)
-            for file, source in standing.result.code.items()
+            for file, source in final.result.code.items()
             for number, line in enumerate(source.split("\n"), 1)
             if line.strip() == place.code.strip()
         ]
@@ -67,7 +60,7 @@ templates = jinja2.Environment(
 )
 templates.globals |= {"headline": headline, "losses": losses, "line_comments": _line_comments}
 templates.globals["enumerate"] = enumerate
-templates.filters |= {"g": "{:g}".format, "bars": _bars, "coloured": _coloured}
+templates.filters |= {"g": "{:g}".format, "bars": _bars}
 
 
 class Site:
@@ -96,10 +89,6 @@ class Site:
         return f"{self.root}instructor-only/pairs/{pair}.html"
 
 
-def template_sources() -> list[bytes]:
-    return [path.read_bytes() for path in sorted(Path(__file__).with_name("templates").iterdir())]
-
-
 def render(template: str, **values: Any) -> bytes:
     return templates.get_template(template).render(values).encode()
 
@@ -109,29 +98,35 @@ def typeset(result: Result) -> dict[str, str]:
     return {answer.id: answer_html(answer.text) for answer in result.answers}
 
 
+def student_values(final: FinalGrade, answers: dict[str, str]) -> dict[str, Any]:
+    """What both the student's page and the staff's page on them show."""
+    code = {file: coloured_lines(source) for file, source in final.result.code.items()}
+    return {"final": final, "typeset": answers, "coloured_code": code}
+
+
 def feedback(result: Result, kit: Kit) -> str:
     """Safe to hand back."""
-    return class_feedback(Standing.of(result), typeset(result), kit)
+    return class_feedback(student_values(FinalGrade.of(result), typeset(result)), kit)
 
 
-def class_feedback(standing: Standing, answers: dict[str, str], kit: Kit) -> str:
+def class_feedback(values: dict[str, Any], kit: Kit) -> str:
     """Safe to hand back: of what only the staff's view holds, it shows the student's own code."""
-    values = {"standing": standing, "result": standing.result.for_student(), "typeset": answers}
-    return templates.get_template("feedback.html").render(values, kit=kit)
+    result = values["final"].result.for_student()
+    return templates.get_template("feedback.html").render(values, result=result, kit=kit)
 
 
-def feedback_text(standing: Standing) -> str:
+def feedback_text(final: FinalGrade) -> str:
     """For an LMS that would hand the page back under the name of a script or a notebook."""
-    result = replace(standing.result.for_student(), submission=standing.name)
+    result = replace(final.result.for_student(), submission=final.name)
     lines = [terminal.render(result), ""]
-    lines += [f"Regraded on {m.on}: from {m.before} to {m.after}." for m in standing.moves]
+    lines += [f"Regraded on {m.on}: from {m.before} to {m.after}." for m in final.moves]
     for answer in result.answers:
         if answer.score is not None:
             lines.append(f"{answer.title}: {answer.score:g}/{answer.max_score}")
-        for item, ticked in standing.rubrics.get(answer.id, []):
+        for item, ticked in final.rubrics.get(answer.id, []):
             if ticked or item.points > 0:
                 lines.append(f"  [{'x' if ticked else ' '}] {item.points:g}: {item.text}")
     lines += result.comments
-    places = dict.fromkeys(comment.place for comment in standing.comments if comment.place)
+    places = dict.fromkeys(comment.place for comment in final.comments if comment.place)
     lines += [f"Line {place.line} of {place.file} is: {place.code.strip()}" for place in places]
     return "\n".join(lines).strip() + "\n"

@@ -9,8 +9,8 @@ from bayeslab.classroom.lms.brightspace import Brightspace
 from bayeslab.classroom.lms.canvas import Canvas
 from bayeslab.classroom.lms.folder import Folder
 from bayeslab.classroom.lms.gradescope import Gradescope
+from bayeslab.classroom.lms.hand_in import HandIn
 from bayeslab.classroom.lms.moodle import Moodle
-from bayeslab.classroom.lms.work import HandIn
 
 FOLDER = Folder()
 # They are tried in this order, so those with the loosest patterns come last.

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from bayeslab.classroom.lms.roster import Candidates, Person, Roster
-from bayeslab.classroom.lms.work import Download, HandIn, Label
+from bayeslab.classroom.lms.hand_in import Download, HandIn, PathFacts
+from bayeslab.classroom.lms.roster import Candidates, Roster, RosterRow
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.reading.entries import Entry
 from bayeslab.tables import Row, Table, number, simplified
@@ -13,13 +13,13 @@ from bayeslab.tables import Row, Table, number, simplified
 ID_HEADINGS = ("id", "username", "studentid", "idnumber", "sid", "email", "emailaddress")
 NAME_HEADINGS = ("student", "fullname", "name")
 
-Files = list[tuple[Label, Entry]]  # of one student
+StudentFiles = list[tuple[PathFacts, Entry]]  # of one student
 
 
 class Contents(NamedTuple):
     """What a download was sorted from."""
 
-    files: list[Files]  # of each work in turn
+    files: list[StudentFiles]  # of each work in turn
     others: list[Entry]  # those of nobody
     known_ids: Collection[str]  # the gradebook's
 
@@ -42,15 +42,15 @@ class Lms:
 
     # The download
 
-    def label(self, path: str, known_ids: Collection[str]) -> Label | None:
+    def label(self, path: str, known_ids: Collection[str]) -> PathFacts | None:
         """What a file's path says. `known_ids` settle a path that can be read in two ways."""
         raise NotImplementedError
 
-    def owner(self, label: Label) -> tuple[str, str]:
+    def owner(self, label: PathFacts) -> tuple[str, str]:
         """Files with the same owner are one work. A name can change between two attempts."""
         return (label.id, "") if label.id else ("", label.name)
 
-    def could_have_made(self, labels: list[Label]) -> bool:
+    def could_have_made(self, labels: list[PathFacts]) -> bool:
         """Whether these paths are this LMS's, and do not merely look so."""
         return True
 
@@ -85,7 +85,7 @@ class Lms:
         """Those among which to choose when none is named."""
         return columns
 
-    def people(self, table: Table, columns: list[Column]) -> list[Person]:
+    def people(self, table: Table, columns: list[Column]) -> list[RosterRow]:
         own_id = table.column(self.own_id_heading)
         everyone = named_rows(table, self.id_headings, own_id)
         return [person for person in everyone if person.own_id or person.ids]
@@ -127,7 +127,7 @@ class Lms:
         return f"{work.route}feedback.html", page.encode()
 
 
-def named_rows(table: Table, id_headings: Collection[str], own_id: int | None) -> list[Person]:
+def named_rows(table: Table, id_headings: Collection[str], own_id: int | None) -> list[RosterRow]:
     """Each row as a person, also those that turn out to be none, such as a row of maxima."""
     headings = map(simplified, table.header.cells)
     id_columns = [place for place, heading in enumerate(headings) if heading in id_headings]
@@ -140,5 +140,5 @@ def named_rows(table: Table, id_headings: Collection[str], own_id: int | None) -
         ids = [known for known in ids if known]
         name = row.cell(full) or f"{row.cell(first)} {row.cell(last)}".strip()
         an_id = ids[0] if ids else own
-        people.append(Person(row, name or an_id, own, ids))
+        people.append(RosterRow(row, name or an_id, own, ids))
     return people

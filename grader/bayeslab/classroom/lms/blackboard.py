@@ -16,7 +16,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from bayeslab.classroom.lms.base import Column, Contents, Lms
-from bayeslab.classroom.lms.work import Download, Label, text_of
+from bayeslab.classroom.lms.hand_in import Download, PathFacts, text_of
 from bayeslab.engine.errors import UsageError
 from bayeslab.tables import Table, simplified
 
@@ -31,12 +31,12 @@ _STATE = re.compile(r"needs (grading|marking)|in progress|ready to post", re.I)
 class Blackboard(Lms):
     name = "blackboard"
 
-    def label(self, path: str, known_ids: Collection[str]) -> Label | None:
+    def label(self, path: str, known_ids: Collection[str]) -> PathFacts | None:
         """The name still has the assignment's title in it, and a receipt has no file name."""
         if match := _PATH.fullmatch(path):
             with suppress(ValueError):
                 time = datetime.strptime(f"{match[2]} {match[3]}", "%Y-%m-%d %H-%M-%S")
-                return Label(match[1], "", match[4] or "", str(time), time)
+                return PathFacts(match[1], "", match[4] or "", str(time), time)
         return None
 
     def complete(self, download: Download, contents: Contents) -> None:

@@ -15,8 +15,8 @@ from datetime import datetime
 from dateutil import parser as dates
 
 from bayeslab.classroom.lms.base import ID_HEADINGS, Column, Contents, Lms
+from bayeslab.classroom.lms.hand_in import Download, HandIn, PathFacts
 from bayeslab.classroom.lms.roster import Candidates, Roster, distinct
-from bayeslab.classroom.lms.work import Download, HandIn, Label
 from bayeslab.tables import Table
 
 _NO_DASH = r"(?:(?! ?- )[^/])*"  # text within one field of the name
@@ -34,10 +34,12 @@ class Brightspace(Lms):
     ids_are_private = True
     how_to_get_points = "Use the export as it came, or end the heading in <Numeric MaxPoints:N>"
 
-    def label(self, path: str, known_ids: Collection[str]) -> Label | None:
+    def label(self, path: str, known_ids: Collection[str]) -> PathFacts | None:
         if not (match := _PATH.fullmatch(path)):
             return None
-        return Label(match[2], match[1], match[4], *_time(match[3]), route=path[: match.start(4)])
+        return PathFacts(
+            match[2], match[1], match[4], *_time(match[3]), route=path[: match.start(4)]
+        )
 
     def complete(self, download: Download, contents: Contents) -> None:
         """Take a username off the front of a name, where it plainly is one."""

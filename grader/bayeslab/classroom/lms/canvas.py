@@ -14,8 +14,8 @@ from collections.abc import Collection, Sequence
 
 from bayeslab.classroom.lms.attachments import feedback_as, preference, suffix_of
 from bayeslab.classroom.lms.base import Column, Contents, Lms
+from bayeslab.classroom.lms.hand_in import Download, HandIn, PathFacts
 from bayeslab.classroom.lms.roster import Candidates, Roster
-from bayeslab.classroom.lms.work import Download, HandIn, Label
 from bayeslab.tables import Row, Table, simplified
 
 _ANONYMOUS = re.compile(r"(LATE_)?anon_(\w+?)_(\d+)_(.+)")
@@ -35,20 +35,20 @@ class Canvas(Lms):
     blank_erases = True
     how_to_get_points = "Use the export as it came, with its row Points Possible"
 
-    def label(self, path: str, known_ids: Collection[str]) -> Label | None:
+    def label(self, path: str, known_ids: Collection[str]) -> PathFacts | None:
         if match := _ANONYMOUS.fullmatch(path):
             late, user, upload, file = match.groups()
             route = path[: match.start(4)]
-            return Label("anon", user, file, late=bool(late), version=int(upload), route=route)
+            return PathFacts("anon", user, file, late=bool(late), version=int(upload), route=route)
         readings = _readings(path)
         if any(r.name.endswith("_question") for r in readings) and (quiz := _QUIZ.fullmatch(path)):
-            return Label(quiz[1], quiz[2], quiz[4], version=int(quiz[3]))
+            return PathFacts(quiz[1], quiz[2], quiz[4], version=int(quiz[3]))
         return max(readings, key=lambda r: (r.id in known_ids, len(r.id) > 2), default=None)
 
-    def owner(self, label: Label) -> tuple[str, str]:
+    def owner(self, label: PathFacts) -> tuple[str, str]:
         return label.id, label.name  # the pattern is loose enough to fit a stray file
 
-    def could_have_made(self, labels: list[Label]) -> bool:
+    def could_have_made(self, labels: list[PathFacts]) -> bool:
         """hw_2026_09_ana.py fits too, but no upload has two files, and no id has two names."""
         uploads, names = {label.version for label in labels}, {label.name for label in labels}
         if len({label.id for label in labels}) > 1:
@@ -112,7 +112,7 @@ class Canvas(Lms):
         return path, feedback_as(work.upload, page, text)
 
 
-def _readings(path: str) -> list[Label]:
+def _readings(path: str) -> list[PathFacts]:
     """A name can end in numbers and a file's can start with them, so there may be several."""
     name = _NAME.match(path)
     readings, name_end = [], name.end() if name else len(path)
@@ -121,7 +121,7 @@ def _readings(path: str) -> list[Label]:
         # Canvas takes a re-upload's first two numbers for the ids: "team_7" must become "teamx7".
         no_numbers = re.sub(r"(^|_)(?=\d+(_|$))", "x", path[:name_end])
         route = no_numbers + path[name_end : match.start(4)] if file else ""
-        label = Label(path[:name_end], user, file or page, late=bool(late), route=route)
+        label = PathFacts(path[:name_end], user, file or page, late=bool(late), route=route)
         readings.append(label._replace(version=int(upload or 0)))
         name_end = len(path) if late else match.end(2)
     return readings

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection
 
 from bayeslab.classroom.lms.base import ID_HEADINGS, Column, Lms, named_rows
+from bayeslab.classroom.lms.hand_in import PLAIN_FOLDER, HandIn, PathFacts
 from bayeslab.classroom.lms.names import without_copy_number
-from bayeslab.classroom.lms.roster import Candidates, Person, Roster, distinct
-from bayeslab.classroom.lms.work import PLAIN_FOLDER, HandIn, Label
+from bayeslab.classroom.lms.roster import Candidates, Roster, RosterRow, distinct
 from bayeslab.tables import Table
 
 _NOT_A_STUDENT = re.compile(r"\.(csv|tsv|xlsx?|ya?ml|toml|md|txt|log|ini|db|json)$|^index\.", re.I)
@@ -17,13 +17,15 @@ class Folder(Lms):
     name = PLAIN_FOLDER
     id_headings = (*ID_HEADINGS, "sisuserid", "sisloginid", "orgdefinedid")
 
-    def label(self, path: str, known_ids: Collection[str]) -> Label | None:
+    def label(self, path: str, known_ids: Collection[str]) -> PathFacts | None:
         if match := _TWO_SUFFIXES.fullmatch(path):
-            return Label(match[1], "", path)
+            return PathFacts(match[1], "", path)
         top, slash, rest = path.partition("/")
         if top in ("", "..") or (not slash and _NOT_A_STUDENT.search(top)):
             return None
-        return Label(top, "", rest) if slash else Label(top.rpartition(".")[0] or top, "", top)
+        return (
+            PathFacts(top, "", rest) if slash else PathFacts(top.rpartition(".")[0] or top, "", top)
+        )
 
     def find(self, work: HandIn, roster: Roster) -> Candidates:
         name = without_copy_number(work.name)
@@ -37,7 +39,7 @@ class Folder(Lms):
     def usual_columns(self, table: Table, columns: list[Column]) -> list[Column]:
         return [column for column in columns if column.place == table.column("grade", "score")]
 
-    def people(self, table: Table, columns: list[Column]) -> list[Person]:
+    def people(self, table: Table, columns: list[Column]) -> list[RosterRow]:
         everyone = named_rows(table, self.id_headings, table.column(self.own_id_heading))
         return [person for person in everyone if person.name]
 

@@ -14,7 +14,7 @@ from typing import Any
 from dateutil import parser as dates
 
 from bayeslab.classroom.lms.base import Contents, Lms
-from bayeslab.classroom.lms.work import Download, Label, Work, text_of
+from bayeslab.classroom.lms.hand_in import Download, HandIn, PathFacts, text_of
 from bayeslab.engine.errors import UsageError
 
 _LIST = "submission_metadata.yml"
@@ -24,9 +24,9 @@ _MAX_LIST_BYTES = 500 * 2**20
 class Gradescope(Lms):
     name = "gradescope"
 
-    def label(self, path: str, known_ids: Collection[str]) -> Label | None:
+    def label(self, path: str, known_ids: Collection[str]) -> PathFacts | None:
         match = re.fullmatch(r"(submission_\d+)/(.*)", path)
-        return match and Label(match[1], "", match[2])
+        return match and PathFacts(match[1], "", match[2])
 
     def complete(self, download: Download, contents: Contents) -> None:
         import yaml  # late, since it is slow to import
@@ -44,7 +44,7 @@ class Gradescope(Lms):
         download.unassigned = [name for name in download.unassigned if name != _LIST]
 
 
-def _members(work: Work, record: dict[str, Any]) -> Iterator[Work]:
+def _members(work: HandIn, record: dict[str, Any]) -> Iterator[HandIn]:
     """Each member of a group gets the group's work."""
     time = record.get(":created_at", "")
     for person in record.get(":submitters") or [{}]:

@@ -19,9 +19,9 @@ from datetime import datetime
 from dateutil import parser as dates
 
 from bayeslab.classroom.lms.base import Column, Lms, named_rows
+from bayeslab.classroom.lms.hand_in import HandIn, PathFacts
 from bayeslab.classroom.lms.names import words
-from bayeslab.classroom.lms.roster import Candidates, Person, Roster
-from bayeslab.classroom.lms.work import HandIn, Label
+from bayeslab.classroom.lms.roster import Candidates, Roster, RosterRow
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.text import printable
 from bayeslab.tables import Row, Table, simplified
@@ -38,11 +38,11 @@ class Moodle(Lms):
     takes_extra_credit = False  # it would skip the row
     how_to_get_points = "Use the worksheet as it came, with its column Maximum Grade"
 
-    def label(self, path: str, known_ids: Collection[str]) -> Label | None:
+    def label(self, path: str, known_ids: Collection[str]) -> PathFacts | None:
         if not (match := _PATH.fullmatch(path)):
             return None
         route = path[: match.start(3)] if match[2] else ""  # feedback goes by the number
-        return Label(match[1], match[2] or "", match[3], route=route)
+        return PathFacts(match[1], match[2] or "", match[3], route=route)
 
     def find_in_own_gradebook(self, work: HandIn, roster: Roster) -> Candidates:
         """Teams and participants are numbered alike, so with teams the name must fit too."""
@@ -72,7 +72,7 @@ class Moodle(Lms):
         first = table.rows[0]
         return [Column(i - 1, table.header.cell(i - 1), first.cell(i)) for i in maxima] or None
 
-    def people(self, table: Table, columns: list[Column]) -> list[Person]:
+    def people(self, table: Table, columns: list[Column]) -> list[RosterRow]:
         identifier, changeable = table.column("identifier"), table.column("gradecanbechanged")
         status, time = table.column("status"), table.column("lastmodifiedsubmission")
         name, team_columns = table.column("fullname"), [table.column("group")]
@@ -149,7 +149,7 @@ def _in_a_path(team: str) -> set[str]:
     return {" ".join(printable(unicodedata.normalize("NFC", name)).split()) for name in cleaned}
 
 
-def _is_called(person: Person, name: str) -> bool:
+def _is_called(person: RosterRow, name: str) -> bool:
     """A username or a team may stand before the name. Blind marking has only "Participant"."""
     names = [*_in_a_path(person.name), _PARTICIPANT.sub(r"\1", person.row.cells[0])]
     return any(set(words(name)) >= set(words(own)) for own in names)

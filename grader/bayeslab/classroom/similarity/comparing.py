@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from itertools import chain, combinations
 from typing import NamedTuple, get_args
 
-from bayeslab.classroom.similarity.features import Document, Kind, features
+from bayeslab.classroom.similarity.features import FeatureKind, Writing, features
 
-Fingerprint = tuple[Kind, int]  # a feature's kind and its hash
+FeatureId = tuple[FeatureKind, int]  # a feature's kind and its hash
 FEW = 4  # any two answers can share fewer features than this
 MAX_MATCHES = 3  # for one student
 
@@ -31,8 +31,8 @@ class Overlap(NamedTuple):
 class Match(NamedTuple):
     one: int  # the documents' places in the order in which they were given
     other: int
-    shared: set[Fingerprint]  # what both have and few others do
-    overlaps: dict[Kind, Overlap]
+    shared: set[FeatureId]  # what both have and few others do
+    overlaps: dict[FeatureKind, Overlap]
     strength: float  # 1 is just enough
 
 
@@ -41,22 +41,24 @@ def rare_limit(documents: int) -> int:
     return min(max(4, documents // 15), 16)
 
 
-def find_matches(documents: Iterable[Document], solution: Document, given: Document) -> list[Match]:
+def find_matches(documents: Iterable[Writing], solution: Writing, given: Writing) -> list[Match]:
     """The strongest first. The solution is numbered last, and what was `given` is no evidence."""
     ignored = {hash(feature.text) for feature in features(given)}
-    owners: dict[Fingerprint, list[int]] = defaultdict(list)
+    owners: dict[FeatureId, list[int]] = defaultdict(list)
     in_class: list[bool] = []
     all_code: list[set[int]] = []
     for document in chain(documents, [solution]):
         found = {(feature.kind, hash(feature.text)) for feature in features(document)}
         found = {(kind, hashed) for kind, hashed in found if hashed not in ignored}
-        for fingerprint in found:
-            owners[fingerprint].append(len(in_class))
+        for feature_id in found:
+            owners[feature_id].append(len(in_class))
         all_code.append({hashed for kind, hashed in found if kind == "code"})
         in_class.append(bool(document.key))
 
-    rare: list[set[Fingerprint]] = [set() for _ in in_class]
-    counts: dict[Kind, Counter[tuple[int, int]]] = {kind: Counter() for kind in get_args(Kind)}
+    rare: list[set[FeatureId]] = [set() for _ in in_class]
+    counts: dict[FeatureKind, Counter[tuple[int, int]]] = {
+        kind: Counter() for kind in get_args(FeatureKind)
+    }
     for (kind, hashed), numbers in owners.items():
         if len(numbers) <= rare_limit(len(in_class)):
             counts[kind].update(combinations(numbers, 2))
@@ -84,7 +86,7 @@ def find_matches(documents: Iterable[Document], solution: Document, given: Docum
     return _strongest(matches)
 
 
-def _strength(overlaps: dict[Kind, Overlap], alike: float) -> float:
+def _strength(overlaps: dict[FeatureKind, Overlap], alike: float) -> float:
     """`alike` is the share of all their code, rare or not, that the two have in common."""
     code, prose = overlaps["code"], overlaps["prose"]
     whole_copy = min(code.reaches(10, 0.7), alike / 0.75)

@@ -8,22 +8,22 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from bayeslab.classroom.behaviour import behaviours
-from bayeslab.classroom.decisions import lasting_hash
+from bayeslab.classroom.decisions.decision import lasting_hash
 from bayeslab.classroom.folder import SIMILARITY, GradedFolder
-from bayeslab.classroom.graded_class import GradedClass
+from bayeslab.classroom.grades.behaviour import behaviours
+from bayeslab.classroom.grades.graded_class import GradedClass
 from bayeslab.classroom.similarity.comparing import FEW, Match, find_matches
-from bayeslab.classroom.similarity.features import Document, Feature, Kind, features
+from bayeslab.classroom.similarity.features import Feature, FeatureKind, Writing, features
 from bayeslab.engine.errors import UsageError
-from bayeslab.engine.hashing import digest
 from bayeslab.engine.kit import Kit
-from bayeslab.reports.colouring import coloured_lines
+from bayeslab.reports.markup import coloured_lines
 from bayeslab.reports.pairs import Pair, Side
 from bayeslab.reports.questions import handout_cells, model_answer
 
 
 class Comparison(Struct):
-    inputs: str  # a hash of all that was compared
+    """What the last run found. The desk reads it, having neither the download nor earlier terms."""
+
     pairs: list[Pair]
 
 
@@ -36,25 +36,28 @@ def earlier_term(path: Path) -> GradedFolder:
     return folder
 
 
-def compare_class(graded: GradedClass, keys: list[str], earlier: Sequence[GradedFolder]) -> None:
-    """Note the pairs among these students, unless nothing has changed since they were noted."""
-    inputs: list[object] = [(key, graded.summary(key).inputs) for key in keys]
-    places = [(graded.folder, key, "") for key in keys]
+def compare_class(graded: GradedClass, earlier: Sequence[GradedFolder]) -> None:
+    places = [(graded.folder, key, "") for key in _one_of_each_team(graded)]
     for term in earlier:
-        inputs += [(path, path.stat().st_mtime_ns) for path in sorted(term.notes.glob("*.json"))]
         places += [(term, key, term.path.resolve().name) for key in term.graded_keys()]
-    noted = graded.folder.recall(SIMILARITY, Comparison)
-    if noted and noted.inputs == digest(inputs):
-        return
     ours = solution(graded.kit)
 
-    def document(number: int) -> Document:
+    def document(number: int) -> Writing:
         """Read when it is needed and not kept, so that a large class fits in memory."""
         return _stored(*places[number]) if number < len(places) else ours
 
     matches = find_matches(map(document, range(len(places))), ours, handed_out(graded.kit))
     pairs = [_pair(document(match.one), document(match.other), match) for match in matches]
-    graded.folder.remember(SIMILARITY, Comparison(digest(inputs), pairs))
+    graded.folder.remember(SIMILARITY, Comparison(pairs))
+
+
+def _one_of_each_team(graded: GradedClass) -> list[str]:
+    """The keys of those who were graded. A team's members have the very same download entries."""
+    first: dict[object, str] = {}
+    for student in graded.run.students:
+        if student.has_work and student.key not in graded.run.faults:
+            first.setdefault(tuple(student.hand_in.entries) or student.key, student.key)
+    return sorted(first.values())
 
 
 def noted_pairs(graded: GradedClass) -> list[Pair]:
@@ -71,7 +74,7 @@ def without_partners(pairs: list[Pair], graded: GradedClass) -> list[Pair]:
     return list(filter(is_evidence, pairs))
 
 
-def handed_out(kit: Kit) -> Document:
+def handed_out(kit: Kit) -> Writing:
     code: dict[str, str] = {}
     prose = {}
     for part in kit.parts:
@@ -84,7 +87,7 @@ def handed_out(kit: Kit) -> Document:
             _specification(kit.solution(part)),
         ]
         code |= {f"{part} {number}": source for number, source in enumerate(sources)}
-    return Document("", "the handout", code, prose, [])
+    return Writing("", "the handout", code, prose, [])
 
 
 def _specification(solution: str) -> str:
@@ -100,25 +103,25 @@ def _specification(solution: str) -> str:
     return "\n".join(kept + [line for line in lines if line.startswith("#")])
 
 
-def solution(kit: Kit) -> Document:
+def solution(kit: Kit) -> Writing:
     code = {f"solution/{part}.py": kit.solution(part) for part in kit.parts}
     answers = {name: model_answer(kit, name) for name, task in kit.tasks.items() if task.rubric}
-    return Document("", "our solution", code, answers, [])
+    return Writing("", "our solution", code, answers, [])
 
 
-def _stored(folder: GradedFolder, key: str, term: str) -> Document:
+def _stored(folder: GradedFolder, key: str, term: str) -> Writing:
     """`term` is empty for a student of this class."""
     if not (record := folder.load(key)):
-        return Document("", key, {}, {}, [])
+        return Writing("", key, {}, {}, [])
     result = record.result
     answers = {answer.id: answer.text for answer in result.answers}
     bugs = [f"{way.task}: {way.title} ({way.id})" for way in behaviours(result)]
     if term:
-        return Document("", f"{result.submission} ({term})", result.code, answers, bugs)
-    return Document(key, "", result.code, answers, bugs)
+        return Writing("", f"{result.submission} ({term})", result.code, answers, bugs)
+    return Writing(key, "", result.code, answers, bugs)
 
 
-def _pair(one: Document, other: Document, match: Match) -> Pair:
+def _pair(one: Writing, other: Writing, match: Match) -> Pair:
     shared = _shared(one, match)
     sides = _side(one, shared), _side(other, _shared(other, match))
     evidence = []
@@ -141,11 +144,11 @@ def _pair(one: Document, other: Document, match: Match) -> Pair:
     return Pair(lasting_hash(repr((one.key, other.key, other.label)), 12), *sides, evidence)
 
 
-def _count_lines(shared: list[Feature], kind: Kind) -> int:
+def _count_lines(shared: list[Feature], kind: FeatureKind) -> int:
     return len({(f.where, line) for f in shared if f.kind == kind for line in _lines(f)})
 
 
-def _shared(document: Document, match: Match) -> list[Feature]:
+def _shared(document: Writing, match: Match) -> list[Feature]:
     return [found for found in features(document) if (found.kind, hash(found.text)) in match.shared]
 
 
@@ -153,7 +156,7 @@ def _lines(feature: Feature) -> range:
     return range(feature.start, feature.end + 1)
 
 
-def _side(document: Document, shared: list[Feature]) -> Side:
+def _side(document: Writing, shared: list[Feature]) -> Side:
     lines: dict[str, set[int]] = {}
     characters: dict[str, set[int]] = {}
     for feature in shared:
@@ -164,7 +167,7 @@ def _side(document: Document, shared: list[Feature]) -> Side:
     return Side(
         key=document.key,
         label=document.label,
-        code={file: list(coloured_lines(document.code[file])) for file in lines},
+        code={file: coloured_lines(document.code[file]) for file in lines},
         shared_lines={file: sorted(numbers) for file, numbers in lines.items()},
         answers={name: _pieces(document.answers[name], at) for name, at in characters.items()},
     )

@@ -7,17 +7,18 @@ from bisect import bisect
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from bayeslab.reports.colouring import LONG_STRING, STRING
-
-Kind = Literal["code", "comment", "name", "prose", "bug"]
+FeatureKind = Literal["code", "comment", "name", "prose", "bug"]
 
 CODE_TOKENS = 12  # a stretch of code is as many whole statements as it takes to reach this
 WORDS = 5  # in a stretch of a comment or an answer: "count the words" is anybody's
 _MAX_TOKEN_CHARACTERS = 40  # a longer string is prose, and counts as ""
 
-# Python's own tokenizer stops at a syntax error, and broken work gets copied too.
+# Python's own tokenizer stops at a syntax error, and broken work gets copied too. So either kind
+# of string may be left open.
+_LONG_STRING = r"[rRbBfFuU]{0,2}(?:'''.*?(?:'''|\Z)|\"\"\".*?(?:\"\"\"|\Z))"
+_STRING = r"[rRbBfFuU]{0,2}(?:'(?:\\.|[^'\\\n])*+'?|\"(?:\\.|[^\"\\\n])*+\"?)"
 _TOKEN = re.compile(
-    rf"(?P<comment>#[^\n]*)|(?P<text>{LONG_STRING})|(?P<string>{STRING})"
+    rf"(?P<comment>#[^\n]*)|(?P<text>{_LONG_STRING})|(?P<string>{_STRING})"
     r"|(?P<name>[^\W\d]\w*)|(?P<end>\n)|\d[\w.]*|\S",
     re.S,
 )
@@ -27,7 +28,7 @@ _FIXED_NAMES = {*keyword.kwlist, *dir(builtins)}
 _DEPTH = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
-class Document(NamedTuple):
+class Writing(NamedTuple):
     key: str  # empty for what is from outside the class
     label: str
     code: dict[str, str]
@@ -36,20 +37,20 @@ class Document(NamedTuple):
 
 
 class Feature(NamedTuple):
-    kind: Kind
+    kind: FeatureKind
     text: str
     where: str  # a file or a question
     start: int  # a line of a file, or a character of an answer
     end: int
 
 
-class _Statement(NamedTuple):
+class _Shape(NamedTuple):
     shape: list[str]  # `total += counts[w]` and `s += c[word]` are both `_ + = _ [ _ ]`
     first_line: int
     last_line: int
 
 
-def features(document: Document) -> Iterator[Feature]:
+def features(document: Writing) -> Iterator[Feature]:
     for file, source in document.code.items():
         yield from _code_features(file, source)
     for question, answer in document.answers.items():
@@ -71,7 +72,7 @@ def _phrases(text: str) -> Iterator[tuple[str, int, int]]:
 
 
 def _code_features(file: str, source: str) -> Iterator[Feature]:
-    bodies: list[list[_Statement]] = [[]]  # each function's apart, so that their order is nothing
+    bodies: list[list[_Shape]] = [[]]  # each function's apart, so that their order is nothing
     tokens: list[str] = []  # of the statement at hand
     shape: list[str] = []
     line, first_line, depth = 1, 1, 0
@@ -96,14 +97,14 @@ def _code_features(file: str, source: str) -> Iterator[Feature]:
             if tokens[0] in ("def", "class", "import", "from"):  # the handout dictates these
                 bodies.append([])
             else:
-                bodies[-1].append(_Statement(shape, first_line, line))
+                bodies[-1].append(_Shape(shape, first_line, line))
             tokens, shape = [], []
         line += text.count("\n")
     for body in bodies:
         yield from _stretches(body, file)
 
 
-def _stretches(body: list[_Statement], file: str) -> Iterator[Feature]:
+def _stretches(body: list[_Shape], file: str) -> Iterator[Feature]:
     for start, first in enumerate(body):
         shape: list[str] = []
         for last in body[start : start + CODE_TOKENS]:

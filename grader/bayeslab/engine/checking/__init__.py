@@ -1,9 +1,10 @@
-"""Running the checks on a submission, and comparing its results with the solution's.
+"""One attempt at a check, from the top down:
 
-suite.py, check_function.py, points.py    which checks there are, and what each is worth
-checker.py                                runs a check on one version of the code: an Attempt
-student.py, caller.py                     the `student` fixture, and the calls that it makes
-difference.py, failure.py                 how two values differ, and how that is told
-answer_key.py, fingerprints.py            what the solution gives, kept between runs
-mistakes.py                               whether an Attempt is like a known wrong variant's
+version.py    a Version has the Check run, with a `student` fixture
+check.py      the Check calls its pytest function
+fixture.py    `student.agrees` compares a call's result with the solution's, by difference.py
+caller.py     makes the call, and turns what goes wrong into a Failure (attempt.py)
+runner.py     sends it to the process that holds the student's code, within the time limits
+
+The other files prepare a part's Suite: its checks, their points and its answer key.
 """

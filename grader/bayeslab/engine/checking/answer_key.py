@@ -1,73 +1,63 @@
-"""The answer key: what the solution and each known mistake give on the checks' inputs.
+"""Where the answer key is kept: what the solution and each known mistake give in the checks.
 
-It is worked out on first use and kept in the user's cache folder. A student release carries
-the public part, and so needs neither the solution nor the variants.
+It is worked out on first use, and remembered in the user's cache folder under the part's
+fingerprint. A student release carries the public entries, and so needs no solution.
 """
 
 import os
-from collections.abc import Callable
+import shutil
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
-from bayeslab.engine.checking import fingerprints
 from bayeslab.engine.errors import GraderError
 from bayeslab.engine.kit import Kit
-from bayeslab.engine.running import wire
-from bayeslab.engine.storage import write_atomically
+from bayeslab.engine.storage import cache_folder, write_atomically
 
-RELEASED_FILE = "answers.bin"
-KEYS_KEPT = 30
+RELEASED_FOLDER = "answers"  # within a release's checks/
+KEYS_KEPT = 40
 
-
-def cache_folder() -> Path:
-    import platformdirs  # not among a student's packages
-
-    return platformdirs.user_cache_path("bayeslab")
+KeyEntry = dict[str, bytes]  # values in the wire format, mostly by the id of a check
 
 
 @dataclass
 class AnswerKey:
-    path: Path
-    is_complete: bool  # a release's key is, and has no solution from which to work out more
-    packed: dict[str, bytes] = field(default_factory=dict)
-    values: dict[str, Any] = field(default_factory=dict)
-    unsaved: bool = False
+    """A file for each entry, so that workers can add to one key side by side."""
+
+    folder: Path | None  # without one, it lasts only as long as this process
+    is_released: bool = False
+    _entries: dict[str, KeyEntry] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, kit: Kit) -> "AnswerKey":
+    def of(cls, kit: Kit, part: str, *, in_worker: bool) -> "AnswerKey":
+        """Only workers add to the key that grades rest on: a notebook orders its sets otherwise."""
         if kit.released:
-            return cls(kit.checks / RELEASED_FILE, is_complete=True)
-        return cls(cache_folder() / f"{fingerprints.of_kit(kit)}.bin", is_complete=False)
+            return cls(kit.checks / RELEASED_FOLDER, is_released=True)
+        return cls(cache_folder() / "keys" / kit.fingerprints[part] if in_worker else None)
 
-    def get(self, entry: str, work_out: Callable[[], Any]) -> Any:
-        if entry not in self.packed:
-            self.packed |= self._read()  # another worker may have it by now
-        if entry not in self.packed:
-            if self.is_complete:
-                raise GraderError(f"{self.path} is out of step with the checks: download it again")
-            self.packed[entry] = wire.encode(work_out())
-            self.unsaved = True
-        if entry not in self.values:
-            self.values[entry] = wire.decode(self.packed[entry])
-        return self.values[entry]
+    def get(self, name: str) -> KeyEntry | None:
+        if self.folder and name not in self._entries:
+            with suppress(OSError, msgspec.DecodeError):
+                data = (self.folder / file_of_entry(name)).read_bytes()
+                self._entries[name] = msgspec.msgpack.decode(data, type=KeyEntry)
+        if self.is_released and name not in self._entries:
+            raise GraderError(f"{self.folder} is out of step with the checks: download it again")
+        return self._entries.get(name)
 
-    def save(self) -> None:
-        if not self.unsaved:
+    def put(self, name: str, entry: KeyEntry) -> None:
+        self._entries[name] = entry
+        if not self.folder:
             return
-        self.unsaved = False
         with suppress(OSError):  # the next run then works it out again
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.packed |= self._read()  # what other workers added
-            write_atomically(self.path, msgspec.msgpack.encode(self.packed))
-            for old in sorted(self.path.parent.glob("*.bin"), key=os.path.getmtime)[:-KEYS_KEPT]:
-                old.unlink()
+            if not self.folder.exists():
+                cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+                self.folder.mkdir(parents=True, exist_ok=True)
+                for old in sorted(self.folder.parent.iterdir(), key=os.path.getmtime)[:-KEYS_KEPT]:
+                    shutil.rmtree(old, ignore_errors=True)
+            write_atomically(self.folder / file_of_entry(name), msgspec.msgpack.encode(entry))
 
-    def _read(self) -> dict[str, bytes]:
-        try:
-            return msgspec.msgpack.decode(self.path.read_bytes(), type=dict[str, bytes])
-        except (OSError, msgspec.DecodeError):
-            return {}
+
+def file_of_entry(name: str) -> str:
+    return f"{name}.bin"

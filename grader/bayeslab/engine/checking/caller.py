@@ -1,33 +1,17 @@
 """Calling the student's code for one check, and telling what went wrong with the input shown."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any
 
 from bayeslab.engine.checking.arguments import ready_to_send
+from bayeslab.engine.checking.attempt import Failure, Transcript, from_exception
 from bayeslab.engine.checking.difference import show
-from bayeslab.engine.checking.failure import Failure, from_exception
+from bayeslab.engine.checking.runner import Runner
 from bayeslab.engine.checking.specification import Example, Specification
-from bayeslab.engine.checking.transcript import Transcript
 from bayeslab.engine.running import wire
 from bayeslab.engine.running.protocol import Call, Reply, Stopped, Target, TrustedFunction
 from bayeslab.engine.running.runtime import Runtime
-from bayeslab.engine.running.session import Session, handler_for
-
-
-@dataclass
-class Setting:
-    """All that one run of a check depends on."""
-
-    session: Session
-    specification: Specification
-    expected: list[Any] | None  # the solution's values, in order. None while they are recorded
-    unwritten: dict[str, str] = field(default_factory=dict)  # graded names, and what to say
-    forbidden: list[str] = field(default_factory=list)  # packages
-    tolerance_is_absolute: bool = False
-    stop_at_first_failure: bool = False
-    shared: dict[str, Any] = field(default_factory=dict)
 
 
 class Remote:
@@ -50,11 +34,20 @@ class Remote:
 class Caller:
     """A call that goes wrong raises a Failure."""
 
-    def __init__(self, setting: Setting) -> None:
+    def __init__(
+        self,
+        runner: Runner,
+        specification: Specification,
+        unwritten: dict[str, str],
+        forbidden: list[str],
+    ) -> None:
+        self.specification = specification
         self.transcript = Transcript()  # of the current comparison
         self.used: set[str] | None = None  # while a check is watching: the packages and classes
         self.forbids_changes = False  # to a call's arguments
-        self._setting = setting
+        self._runner = runner
+        self._unwritten = unwritten  # graded names, and what to say of each
+        self._forbidden = forbidden  # packages
         self._objects = 0  # how many this check has made
         self._calls = 0
         self._last = Reply()
@@ -73,16 +66,15 @@ class Caller:
     def call(
         self, target: Target, label: str, args: tuple[Any, ...], kwargs: dict[str, Any]
     ) -> Any:
-        setting = self._setting
         if target.owner is None:
             self.require_written(target.name)
         call = Call(
             target,
             list(args),
             kwargs,
-            keep_result=target.owner is None and target.name in setting.specification.classes,
+            keep_result=target.owner is None and target.name in self.specification.classes,
             watch_arguments=self.forbids_changes,
-            watch_code=bool(setting.forbidden) or self.used is not None,
+            watch_code=bool(self._forbidden) or self.used is not None,
         )
         self.transcript.add(call, self._objects)
         sent = call._replace(
@@ -92,7 +84,7 @@ class Caller:
         reply = self._ask(label, Runtime.call, sent)
         if self.used is not None:
             self.used.update(reply.used)
-        if forbidden := sorted(set(reply.used).intersection(setting.forbidden)):
+        if forbidden := sorted(set(reply.used).intersection(self._forbidden)):
             headline = f"{label} uses {forbidden[0]}, which this part does not allow."
             raise self._with_input(Failure("failed", headline, ["uses", forbidden]))
         if reply.changed and self.forbids_changes:
@@ -104,7 +96,7 @@ class Caller:
         return wire.decode(reply.value)
 
     def require_written(self, name: str) -> None:
-        if state := self._setting.unwritten.get(name):
+        if state := self._unwritten.get(name):
             raise Failure("unwritten", f"{name} is {state}.", ["unwritten"], final=True)
 
     def mismatch(self, expected: Any, got: Any, where: str) -> Failure:
@@ -135,15 +127,14 @@ class Caller:
 
     def _argument(self, value: Any) -> Any:
         if isinstance(value, FunctionType):
-            self._setting.session.handlers[f"<{value.__name__}>"] = handler_for(value)
+            self._runner.functions[f"<{value.__name__}>"] = value
             return TrustedFunction(f"<{value.__name__}>")
         return value._target if isinstance(value, Remote) else ready_to_send(value)
 
     def _ask(self, label: str, request: Callable[..., Reply], argument: object) -> Reply:
-        session = self._setting.session
         self._calls += 1
         try:
-            self._last = session.ask(label, request, argument)
+            self._last = self._runner.ask(label, request, argument)
         except Stopped as stop:
             died = stop.status == "error"
             failure = Failure(stop.status, str(stop), [stop.status], final=True, died=died)
@@ -151,8 +142,8 @@ class Caller:
         if raised := self._last.raised:
             failure = from_exception(label, raised, self._last.printed)
             if raised.kind.endswith("MemoryError"):
-                session.close()
-                limit = session.account.limits.memory_mb
+                self._runner.close()
+                limit = self._runner.budget.limits.memory_mb
                 failure.headline = f"{label} needed more memory than the limit of {limit} MB."
                 failure.final = True
             raise failure if failure.status == "unwritten" else self._with_input(failure)

@@ -13,7 +13,7 @@ from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.cells import Cell, read_cells
 from bayeslab.engine.reading.modules import Module, Statement, parse_module
 from bayeslab.engine.reading.names import names_in
-from bayeslab.engine.reading.readings import needs
+from bayeslab.engine.reading.reading import needs
 from bayeslab.engine.reading.starter import Starter
 
 
@@ -37,8 +37,7 @@ class Specification:
             cells = read_cells(part, kit.starter_notebook(part).read_bytes())
         else:
             cells = [Cell(part, kit.solution(part))]
-        graded = {name for task in kit.settings.part[part].tasks.values() for name in task.names}
-        return cls(parse_module(part, cells, Starter([])), graded)
+        return cls(parse_module(part, cells, Starter([])), set(kit.names_in(part)))
 
     def definition(self, name: str) -> ast.stmt | None:
         """Of a graded name, or of a method given as "Class.method"."""

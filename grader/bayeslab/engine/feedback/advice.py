@@ -2,16 +2,16 @@
 
 from typing import Literal, NamedTuple
 
-from bayeslab.engine.result import Check, Mistake, Result, Task
+from bayeslab.engine.result import Mistake, Result, Task, Verdict
 
 Colour = Literal["green", "amber", "red"]
 
 
 class Advice(NamedTuple):
     task: Task
-    check: Check  # the one that shows the cause best
+    check: Verdict  # the one that shows the cause best
     mistake: Mistake | None
-    others: list[Check]  # that fail for the same cause, or in the same task
+    others: list[Verdict]  # that fail for the same cause, or in the same task
 
     @property
     def heading(self) -> str:
@@ -37,7 +37,7 @@ def advise(result: Result) -> list[Advice]:
     return sorted(causes.values(), key=lambda advice: (not advice.mistake, advice.check.hidden))
 
 
-def _cause(task: Task, check: Check) -> str:
+def _cause(task: Task, check: Verdict) -> str:
     """Tasks share a cause if they show the same mistake, or raise an exception at the same line."""
     if check.mistake:
         return check.mistake
@@ -50,24 +50,20 @@ def lesson(mistake: Mistake) -> str:
     return f'{mistake.lesson} Reread "{mistake.reread}".'
 
 
-def is_finished(task: Task) -> bool:
-    return all(check.status == "passed" for check in task.checks)
-
-
 def colour_of(task: Task) -> Colour:
     """Red is for a bug of its own. Amber is for a task that is unwritten, or waits for another."""
-    if is_finished(task):
+    if task.is_passed:
         return "green"
     is_wrong = any(check.is_wrong for check in task.checks)
     return "red" if is_wrong and not task.waits_for else "amber"
 
 
-def standing(task: Task) -> str:
+def state_in_words(task: Task) -> str:
     """A few words on where a task stands."""
     statuses = [check.status for check in task.checks]
     if not statuses:
         return "hidden checks only"
-    if is_finished(task):
+    if task.is_passed:
         return "done" if task.max_score else "answered"  # all its points are hidden
     if task.waits_for:
         return f"waits for {', '.join(task.waits_for)}"

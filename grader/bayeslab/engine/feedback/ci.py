@@ -7,14 +7,14 @@ from datetime import UTC, datetime
 from typing import Any
 from xml.etree import ElementTree
 
-from bayeslab.engine.feedback.advice import advise, headline, lesson, standing
-from bayeslab.engine.result import Check, Result, Task
+from bayeslab.engine.feedback.advice import advise, headline, lesson, state_in_words
+from bayeslab.engine.result import Result, Task, Verdict
 from bayeslab.engine.text import printable
 
 MAX_ANNOTATIONS = 10  # GitHub shows no more
 
 
-def explained(result: Result) -> Iterator[tuple[Task, Check, str, str]]:
+def explained(result: Result) -> Iterator[tuple[Task, Verdict, str, str]]:
     """Each check with its name and its text. A lesson is told once, where it shows best."""
     mistakes = {advice.check.id: advice.mistake for advice in advise(result)}
     for task in result.tasks:
@@ -79,7 +79,7 @@ def markdown(result: Result) -> str:
         return f"<pre>{html.escape(printable(text))}</pre>".replace("\n", "&#10;")
 
     lines = [f"## Public checks: {headline(result)}", "", "| Task | Points | |", "|---|--:|---|"]
-    lines += [f"| `{t.id}` | {t.score}/{t.max_score} | {standing(t)} |" for t in result.tasks]
+    lines += [f"| `{t.id}` | {t.score}/{t.max_score} | {state_in_words(t)} |" for t in result.tasks]
     for advice in advise(result):
         lines += ["", f"### {advice.heading}", "", advice.mistake.lesson if advice.mistake else ""]
         lines += ["", verbatim(advice.check.message)]

@@ -10,7 +10,7 @@ from bayeslab.engine.feedback.advice import (
     lesson,
     notes_on,
     remarks_on,
-    standing,
+    state_in_words,
 )
 from bayeslab.engine.feedback.progress import Progress
 from bayeslab.engine.result import Task
@@ -50,7 +50,7 @@ def paragraph(text: str) -> str:
 
 
 def _row(task: Task) -> str:
-    state = f'<b style="color:{_COLOURS[colour_of(task)]}">{_text(standing(task))}</b> '
+    state = f'<b style="color:{_COLOURS[colour_of(task)]}">{_text(state_in_words(task))}</b> '
     cells = [f"<code>{_text(task.id)}</code>", f"{task.score}/{task.max_score}"]
     cells.append(state + _text(" ".join(remarks_on(task))))
     joined = "".join(f'<td style="{_CELL}">{cell}</td>' for cell in cells)

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from bayeslab.engine.feedback.advice import Advice, advise, headline, is_finished
+from bayeslab.engine.feedback.advice import Advice, advise, headline
 from bayeslab.engine.kit import Kit
-from bayeslab.engine.result import Check, Result, Task
+from bayeslab.engine.result import Result, Task, Verdict
 
 
 @dataclass
@@ -17,7 +17,7 @@ class Progress:
     kit: Kit
     title: str
     asked: Collection[str]  # the ids of checks
-    rerun: Callable[[Check], str]  # what to paste to run one check again
+    rerun: Callable[[Verdict], str]  # what to paste to run one check again
     shows_every_failure: bool = False
 
     @cached_property
@@ -66,7 +66,7 @@ class Progress:
     @property
     def next_step(self) -> str:
         tasks, answers, every_task = self.result.tasks, self.result.answers, self.kit.tasks
-        unfinished = [task.id for task in tasks if not is_finished(task)]
+        unfinished = [task.id for task in tasks if not task.is_passed]
         unfinished += [answer.id for answer in answers if not answer.text]
         if unfinished:
             return f"Next task: {unfinished[0]} ({every_task[unfinished[0]].title})."

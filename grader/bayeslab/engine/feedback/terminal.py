@@ -10,7 +10,7 @@ from bayeslab.engine.feedback.advice import (
     lesson,
     notes_on,
     remarks_on,
-    standing,
+    state_in_words,
 )
 from bayeslab.engine.feedback.progress import Progress
 from bayeslab.engine.result import Result
@@ -44,7 +44,7 @@ def _render(result: Result, advice: list[tuple[Advice, str]], colour: bool) -> s
     width = max((len(task.id) for task in result.tasks), default=0)
     for task in result.tasks:
         points = f"{task.score:>2}/{task.max_score:<2}"
-        state = paint(standing(task), colour_of(task))
+        state = paint(state_in_words(task), colour_of(task))
         remarks = inert("".join(f"  {remark}" for remark in remarks_on(task)))
         lines.append(f"  {task.id:<{width}}  {points}  {state}{remarks}")
     for number, (each, rerun) in enumerate(advice, 1):

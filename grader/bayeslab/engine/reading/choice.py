@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from bayeslab.engine.reading.modules import Module, Statement
 from bayeslab.engine.reading.starter import Starter
-from bayeslab.engine.reading.stubs import State, state_of
+from bayeslab.engine.reading.statements import State, state_of
 
 _SET_ASIDE = re.compile(r"(?<![a-z])(backup|bak|draft|old)(?![a-z])", re.I)
 # hw-2 or hw-UUID from an LMS, and hw (2) from a browser
@@ -25,9 +25,9 @@ def best_first(modules: Iterable[Module], starter: Starter) -> list[Module]:
             _copy_number(stem),
             module.is_notebook,  # a script is often an older export
             -module.path.count("/"),
-            "final" in stem.lower(),
+            "final" in module.path.lower(),
             stem in starter.stems,
-            [int(number) for number in re.findall("[0-9]{1,9}", stem)],  # hw_v10, then hw_v9
+            [int(number) for number in re.findall("[0-9]{1,9}", module.path)],  # v10 before v9
         )
 
     by_path = sorted(modules, key=lambda module: module.path)

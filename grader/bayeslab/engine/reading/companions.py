@@ -8,6 +8,7 @@ from bayeslab.engine.reading.cells import CODE_SUFFIXES, Unreadable, read_cells
 from bayeslab.engine.reading.entries import Entry, disk_entry, folder_entries
 from bayeslab.engine.reading.files import Submission, read_entries
 from bayeslab.engine.reading.starter import Starter
+from bayeslab.engine.text import without_docstrings
 
 _IMPORT = re.compile(r"(?:^[ \t]*(?:import|from)\b|%run|%aimport|import_module).*", re.M)
 
@@ -37,7 +38,8 @@ def _own_lines(entry: Entry, starter: Starter) -> str:
             cells = read_cells(entry.path, file.read())
     except Unreadable:
         return ""
-    lines = (line for cell in cells if cell.is_code for line in cell.source.split("\n"))
+    code = (without_docstrings(cell.source) for cell in cells if cell.is_code)
+    lines = (line for source in code for line in source.split("\n"))
     return "\n".join(line for line in lines if not starter.holds(line))
 
 

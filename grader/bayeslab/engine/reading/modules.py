@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from bayeslab.engine.reading.cells import Cell
-from bayeslab.engine.reading.graph import reachable
-from bayeslab.engine.reading.names import ANY_NAME, Names
+from bayeslab.engine.reading.names import ANY_NAME, Names, reachable
 from bayeslab.engine.reading.starter import Starter
-from bayeslab.engine.reading.statements import Parsed, parse_cell
-from bayeslab.engine.reading.stubs import State
+from bayeslab.engine.reading.statements import Parsed, State, parse_cell
 from bayeslab.engine.reading.syntax import Broken
 from bayeslab.engine.reading.written import with_latex_kept
+
+_FUTURE_ANNOTATIONS = re.compile(r"(?m)^from __future__ import [\w ,(]*\bannotations\b")
 
 
 class Role(IntEnum):
@@ -27,7 +27,7 @@ class Role(IntEnum):
     HANDOUT = 3  # a stub or an experiment of the handout's, unchanged
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Statement:
     path: str
     origin: str
@@ -35,7 +35,7 @@ class Statement:
     parsed: Parsed
     role: Role
     is_own: bool  # the student wrote it, and it parses
-    evaluate_hints: bool
+    hints_are_text: bool  # the file imports `annotations` from `__future__`
 
     @property
     def node(self) -> ast.stmt:
@@ -47,7 +47,7 @@ class Statement:
 
     @property
     def code(self) -> bytes:
-        return self.parsed.compiled(self.origin, self.evaluate_hints)
+        return self.parsed.compiled(self.origin, self.hints_are_text)
 
     @property
     def where(self) -> str:
@@ -119,7 +119,7 @@ class Module:
 
 def parse_module(path: str, cells: list[Cell], starter: Starter) -> Module:
     code_cells = [cell for cell in cells if cell.is_code]
-    evaluate_hints = _reads_its_hints("\n".join(cell.source for cell in code_cells))
+    hints_are_text = any(_FUTURE_ANNOTATIONS.search(cell.source) for cell in code_cells)
     statements: list[Statement] = []
     broken: list[tuple[Cell, Broken]] = []
     own_names: set[str] = set()
@@ -136,17 +136,10 @@ def parse_module(path: str, cells: list[Cell], starter: Starter) -> Module:
                 role, is_own = _role_of_own(parsed, starter), True
                 own_names |= parsed.names.binds
             statements.append(
-                Statement(path, cell.origin, len(statements), parsed, role, is_own, evaluate_hints)
+                Statement(path, cell.origin, len(statements), parsed, role, is_own, hints_are_text)
             )
     _mark_experiments(statements, starter.names)
     return Module(path, cells, statements, broken)
-
-
-def _reads_its_hints(source: str) -> bool:
-    """Otherwise type hints stay text, so that `List[str]` without its import costs nothing."""
-    if "__future__ import annotations" in source:
-        return False
-    return "__annotations__" in source or bool(re.search(r"\.annotation\b", source))
 
 
 def _role_of_given(parsed: Parsed, own_names: set[str]) -> Role:
@@ -163,7 +156,7 @@ def _role_of_own(parsed: Parsed, starter: Starter) -> Role:
         case ast.ImportFrom(str(source)) if source.split(".")[0] in starter.packages:
             if parsed.names.binds.intersection(starter.names):
                 return Role.EXPERIMENT
-    return Role.EXPERIMENT if parsed.in_main_block else Role.WORK
+    return Role.EXPERIMENT if parsed.branch == "main" else Role.WORK
 
 
 def _mark_experiments(statements: list[Statement], graded: Iterable[str]) -> None:

@@ -1,20 +1,21 @@
-"""The global names that a statement binds and uses, read off its text.
+"""The global names that a statement binds and uses, read off its text, and following them.
 
 This is plain name lookup, and it may be wrong: where it misses something, a check fails and the
 whole reading is tried.
 """
 
 import ast
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar
 
 from bayeslab.engine.running.protocol import SHELL, Use
 
 ANY_NAME = "*"  # what `from helpers import *` binds
+_NONE: Any = frozenset()
 
 
-@dataclass
+@dataclass(slots=True)
 class Names:
     binds: set[str] = field(default_factory=set)  # x = 1, def x, import x
     changes: set[str] = field(default_factory=set)  # x[0] = 1, x.size = 1, x.add(1)
@@ -23,11 +24,15 @@ class Names:
     imports: set[str] = field(default_factory=set)  # "a.b.c" for `from a.b import c`
     declared_global: set[str] = field(default_factory=set)
 
+    def compacted(self) -> "Names":
+        """Most of a statement's sets are empty, and take 200 bytes each. Here they are all one."""
+        return Names(*(getattr(self, each.name) or _NONE for each in fields(self)))
+
     @property
     def uses(self) -> set[Use]:
         return self.uses_now | self.uses_later
 
-    @cached_property
+    @property
     def used_later(self) -> set[str]:
         return {use.name for use in self.uses_later}
 
@@ -130,3 +135,17 @@ def _owner(node: ast.expr) -> str:
     while isinstance(node, ast.Attribute | ast.Subscript):
         node = node.value
     return node.id if isinstance(node, ast.Name) else ""
+
+
+T = TypeVar("T")
+
+
+def reachable(start: Iterable[T], neighbours: Callable[[T], Iterable[T]]) -> set[T]:
+    """The items of `start`, their neighbours, the neighbours of those, and so on."""
+    found = set(start)
+    pending = list(found)
+    while pending:
+        new = set(neighbours(pending.pop())) - found
+        found |= new
+        pending += new
+    return found

@@ -9,14 +9,17 @@ from importlib.util import find_spec
 
 from bayeslab.engine.reading.cells import Cell
 from bayeslab.engine.reading.choice import import_names, is_alias
-from bayeslab.engine.reading.code import Code
 from bayeslab.engine.reading.modules import Module, Statement
-from bayeslab.engine.reading.readings import Reading
-from bayeslab.engine.reading.stubs import leftover_stub
+from bayeslab.engine.reading.reading import Reading
+from bayeslab.engine.reading.statements import leftover_stub
 from bayeslab.engine.reading.syntax import CONFLICT, Broken
 
 _PYTHON_2 = re.compile(
     r"^[ \t]*(print +[^\s(=]|except +\w+ *, *\w+ *:)|\.(iteritems|has_key)\(|\bxrange\(", re.M
+)
+# random.seed(time.time()), or default_rng(os.getpid())
+_CLOCK_SEED = re.compile(
+    r"\b(seed|Random|RandomState|default_rng)\([^#\n]{0,80}\b(time|time_ns|now|perf_counter|getpid)\("
 )
 _NEWER_SYNTAX = {
     # f"{d["k"]}" and f"{'\n'.join(x)}", or a line break in {}; type Row = ...; def first[T](...)
@@ -30,22 +33,22 @@ _NEWER_SYNTAX = {
 
 
 def alerts(reading: Reading) -> Iterator[str]:
-    """What both the student and the instructor should hear of."""
-    code = reading.code
-    about_files = list(code.problems)
-    for module in code.modules.values():
+    """Each is a note for the student, and a flag for the instructor."""
+    about_files = list(reading.problems)
+    for module in reading.modules.values():
         about_files += _not_python_3(module)
-    for name in code.starter.names:
-        rivals = code.definitions(name)
-        about_files += _disagreements(name, rivals) if rivals else _misspellings(name, code)
+    for name in reading.starter.names:
+        rivals = reading.definitions(name)
+        about_files += _disagreements(name, rivals) if rivals else _misspellings(name, reading)
     if not about_files and not reading.graded:
-        about_files.append(_why_nothing(code))
+        about_files.append(_why_nothing(reading))
     yield from about_files
     for _, cell, broken in syntax_errors(reading):
-        if is_graded_code(reading, cell, broken) and broken.name not in code.starter.written:
+        if is_graded_code(reading, cell, broken) and broken.name not in reading.starter.written:
             where = f"{cell.origin}, line {broken.line}"
             yield f"{where}: {broken.name} has a syntax error: {broken.error}."
     yield from _unlisted_packages(reading)
+    yield from _seeds_from_the_clock(reading)
 
 
 def hints(reading: Reading) -> Iterator[str]:
@@ -62,7 +65,7 @@ def hints(reading: Reading) -> Iterator[str]:
 def graders_shortcoming(reading: Reading) -> str | None:
     """Why this Python cannot judge the graded code, if it is too old or lacks a package."""
     imported = {package for statement in reading.needed for package in statement.names.packages}
-    for package in sorted(imported.intersection(reading.code.starter.packages)):
+    for package in sorted(imported.intersection(reading.starter.packages)):
         if not find_spec(package):
             return f"The homework allows {package}, but the grader's Python lacks it. Install it."
     for _, cell, broken in syntax_errors(reading):
@@ -82,7 +85,7 @@ def graders_shortcoming(reading: Reading) -> str | None:
 
 def syntax_errors(reading: Reading) -> list[tuple[str, Cell, Broken]]:
     """The broken lines of the files that are read, each with its file's path and its cell."""
-    modules = (reading.code.modules[path] for path in reading.program.steps)
+    modules = (reading.modules[path] for path in reading.program.steps)
     return [(module.path, *broken) for module in modules for broken in module.broken]
 
 
@@ -94,7 +97,7 @@ def is_graded_code(reading: Reading, cell: Cell, broken: Broken) -> bool:
             is_namesake = isinstance(node, ast.FunctionDef) and node.name == broken.name
             if is_namesake and node.lineno <= broken.line:
                 return True
-    if broken.name in reading.code.starter.names:
+    if broken.name in reading.starter.names:
         return broken.name not in reading.graded
     used = {use.name for statement in reading.needed for use in statement.names.uses}
     bound = {name for statement in reading.needed for name in statement.names.binds}
@@ -125,36 +128,43 @@ def _bare_code(statement: Statement) -> str:
         return statement.parsed.text
 
 
-def _misspellings(name: str, code: Code) -> Iterator[str]:
+def _misspellings(name: str, reading: Reading) -> Iterator[str]:
     others = {
         statement.node.name.lower(): (statement.node.name, statement.where)
-        for module in code.modules.values()
+        for module in reading.modules.values()
         for statement in module.statements
         if isinstance(statement.node, ast.FunctionDef | ast.ClassDef)
-        and statement.node.name not in code.starter.names
+        and statement.node.name not in reading.starter.names
     }
     for near in get_close_matches(name.lower(), others, n=1, cutoff=0.9):
         spelt, where = others[near]
         yield f"{where}: {spelt} is not graded, since the task asks for {name}."
 
 
-def _why_nothing(code: Code) -> str:
-    listed = ", ".join(code.handed_in[:5])
-    if not code.handed_in:
+def _why_nothing(reading: Reading) -> str:
+    listed = ", ".join(reading.handed_in[:5])
+    if not reading.handed_in:
         return "No file was handed in."
-    if code.modules:
+    if reading.modules:
         return f"None of the homework's functions is defined in {listed}."
-    if any(path.lower().endswith(".pdf") for path in code.handed_in):
+    if any(path.lower().endswith(".pdf") for path in reading.handed_in):
         return f"A PDF cannot be run, and there is no .py or .ipynb file: only {listed}."
     return f"There is no .py or .ipynb file: only {listed}."
 
 
 def _unlisted_packages(reading: Reading) -> Iterator[str]:
-    code = reading.code
-    allowed = {*code.starter.packages, *sys.stdlib_module_names, "bayeslab"}
-    for path in [*code.modules, *code.files]:  # the student's own modules and packages
+    allowed = {*reading.starter.packages, *sys.stdlib_module_names, "bayeslab"}
+    for path in [*reading.modules, *reading.files]:  # the student's own modules and packages
         allowed |= {*import_names(path), *path.split("/")}
     for statement in (statement for statement in reading.statements if statement in reading.needed):
         for package in sorted(statement.names.packages - allowed):
             problem = f"graded code needs {package}, which the handout does not list"
             yield f"{statement.where}: {problem}."
+
+
+def _seeds_from_the_clock(reading: Reading) -> Iterator[str]:
+    """The sandbox makes all other draws repeat, but it leaves the time alone."""
+    for path in reading.program.steps:
+        for statement in reading.modules[path].statements:
+            if statement.is_own and _CLOCK_SEED.search(statement.parsed.text):
+                yield f"{statement.where}: a seed comes from the clock, so results may vary."

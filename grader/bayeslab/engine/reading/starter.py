@@ -6,6 +6,7 @@ from functools import cached_property
 
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.cells import Cell, read_cells
+from bayeslab.engine.text import without_docstrings
 
 
 @dataclass
@@ -21,18 +22,18 @@ class Starter:
     def of(cls, kit: Kit) -> "Starter":
         paths = [path for part in kit.parts if (path := kit.starter_notebook(part)).exists()]
         cells = [cell for path in paths for cell in read_cells(path.stem, path.read_bytes())]
-        written = [task.names[0] for task in kit.tasks.values() if task.rubric]
         entries = (entry for part in kit.parts.values() for entry in part.corpora)
         data = (path for entry in entries for path in kit.plain_data(entry))
         files = {path.relative_to(kit.root).as_posix(): path.read_bytes() for path in data}
-        # Also of the tasks that are off, so that turning one off changes no other task's reading.
-        tasks = (task for part in kit.parts for task in kit.settings.part[part].tasks.values())
-        names = list(dict.fromkeys(name for task in tasks for name in task.names))
-        return cls(names, kit.settings.packages, written, cells, files, stems=list(kit.parts))
+        names = list(dict.fromkeys(name for part in kit.parts for name in kit.names_in(part)))
+        return cls(names, kit.settings.packages, kit.written_names, cells, files, list(kit.parts))
 
     def holds(self, lines: str) -> bool:
-        """Whether these whole lines of code came with the notebooks."""
-        return f"\n{lines}\n" in self._code
+        """Whether these whole lines of code came with the notebooks.
+
+        Docstrings do not count, since the instructor may reword one after the release.
+        """
+        return f"\n{without_docstrings(lines)}\n" in self._code
 
     @cached_property
     def functions(self) -> set[str]:
@@ -41,4 +42,5 @@ class Starter:
 
     @cached_property
     def _code(self) -> str:
-        return "".join(f"\n{cell.source}\n" for cell in self.cells if cell.is_code)
+        code = (without_docstrings(cell.source) for cell in self.cells if cell.is_code)
+        return "".join(f"\n{source}\n" for source in code)

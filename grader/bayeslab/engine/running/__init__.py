@@ -1,7 +1,5 @@
-"""Running student code in one place, and calling it from another.
+"""What runs beside student code. `checking/runner.py` is the trusted side that calls it.
 
-The trusted side          session.py, history.py
-Between the two           protocol.py, wire.py
-Beside student code       runtime.py, loader.py, shell.py, watching.py, errors.py
-On a student's machine    local.py, with watchdog.py, clock.py, timer.py and console.py
+protocol.py and wire.py say what may pass between the two. runtime.py serves each request.
+local.py, with its watchdog, clock and console, is for a student's own machine.
 """

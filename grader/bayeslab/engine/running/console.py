@@ -8,7 +8,7 @@ from pathlib import Path
 from types import FrameType, TracebackType
 from typing import Any, TextIO
 
-from bayeslab.engine.running.own_code import is_own, stack, stoppable
+from bayeslab.engine.running.frames import is_own, stack, stoppable
 
 
 @dataclass

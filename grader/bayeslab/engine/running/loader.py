@@ -10,6 +10,7 @@ import inspect
 import linecache
 import marshal
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -20,11 +21,12 @@ from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import spec_from_file_location
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
-from bayeslab.engine.running.errors import describe, student_place
+from bayeslab.engine.running.frames import describe, student_place
 from bayeslab.engine.running.protocol import (
+    HINT,
     SHELL,
+    Namespace,
     Program,
     Refused,
     Running,
@@ -33,23 +35,28 @@ from bayeslab.engine.running.protocol import (
     Step,
     Use,
 )
-from bayeslab.engine.running.shell import Shell
-
-Namespace = dict[str, Any]
+from bayeslab.engine.running.proxies import Proxies, StandIn
 
 # These draw a progress bar with a notebook's widgets. Nobody is watching, so plain tqdm will do.
 _WIDGET_MODULES = {"tqdm.notebook": "tqdm", "tqdm.autonotebook": "tqdm"}
 
 
 class SubmissionLoader(MetaPathFinder, Loader):
-    def __init__(self, program: Program, folder: Path, send: Send, skip: set[str]) -> None:
+    def __init__(
+        self,
+        program: Program,
+        folder: Path,
+        send: Send,
+        skip: set[str],
+        stand_ins: tuple[StandIn, ...],
+    ) -> None:
         """`skip` names the statements that have hung or ended a process before."""
         self.program = program
         self.folder = folder
         self.send = send
         self.skip = skip
         self.modules: dict[str, ModuleType] = {}  # by path
-        self.after_statement: Callable[[Namespace], None] = lambda namespace: None
+        self._proxies = Proxies(stand_ins, send)
         self._packages: list[ModuleType] = []
         self._statement = ""
 
@@ -59,16 +66,8 @@ class SubmissionLoader(MetaPathFinder, Loader):
             linecache.cache[origin] = (len(source), None, lines, origin)
         self._copy_files()
         self._run_scripts()
-
-    def reload(self) -> None:
-        """Forget all that the code has done to its own names. Its failures are known by now."""
-        self.unload()
-        self.modules, self._packages = {}, []
-        send, self.send = self.send, lambda message: b""
-        try:
-            self._run_scripts()
-        finally:
-            self.send = send
+        for module in self.modules.values():
+            self._proxies.after_loading(vars(module))
 
     def _run_scripts(self) -> None:
         program = self.program
@@ -149,12 +148,17 @@ class SubmissionLoader(MetaPathFinder, Loader):
         self.modules[path] = module
         namespace = vars(module)
         shell = Shell(partial(self._run_magic, module), self._refuse_shell)
-        namespace.update({SHELL: shell, "display": print, "__file__": str(self.folder / path)})
+        namespace.update(
+            {SHELL: shell, HINT: hint, "display": print, "__file__": str(self.folder / path)}
+        )
         if path in self.program.notebooks:
             namespace["get_ipython"] = lambda: shell
         guard = _NameGuard(namespace, self.program.protected[path])
         importer = self._statement
-        self._run_steps([s for s in self.program.steps[path] if s.where not in self.skip], guard)
+        steps = [step for step in self.program.steps[path] if step.where not in self.skip]
+        if module.__name__ == "__main__":
+            steps = [step for step in steps if not step.needs_import]
+        self._run_steps(steps, guard)
         guard.restore()
         if importer:
             self._start(importer)
@@ -190,7 +194,7 @@ class SubmissionLoader(MetaPathFinder, Loader):
         except BaseException as error:  # SystemExit too
             return Skipped(step.where, describe(error, self.program.sources))
         finally:
-            self.after_statement(namespace)
+            self._proxies.after_statement(namespace)
         return None
 
     def _start(self, where: str) -> None:
@@ -206,6 +210,15 @@ class SubmissionLoader(MetaPathFinder, Loader):
 
     def _refuse_shell(self, command: str) -> None:
         self.send(Refused("shell", command[:200], student_place(self.program.sources)))
+
+
+def hint(text: str) -> object:
+    """A type hint's value, or else its text: `List[str]` without its import costs nothing."""
+    caller = sys._getframe(1)
+    try:
+        return eval(text, caller.f_globals, caller.f_locals)
+    except Exception:
+        return text
 
 
 class _NameGuard:
@@ -237,3 +250,38 @@ def _serves(value: object, use: Use) -> bool:
     except Exception:
         return False
     return callable(reached) or not use.called
+
+
+_INSTALLS = re.compile(r"\b(pip3?|conda|mamba|apt|apt-get|uv)\b")  # the packages are there already
+
+
+class Shell:
+    """Takes the place of `get_ipython()`. The magics that are not listed here do nothing."""
+
+    def __init__(self, run: Callable[[str, bool], None], refuse: Callable[[str], None]) -> None:
+        self.run = run  # %run, given a file's name and whether it shares the notebook's names
+        self._refuse = refuse
+
+    def run_line_magic(self, magic: str, line: str) -> None:
+        if magic == "cd":
+            os.chdir(line.strip().strip("\"'"))
+        elif magic in ("env", "set_env") and (setting := re.fullmatch(r"(\w+)[= ] *(.*)", line)):
+            os.environ[setting[1]] = setting[2]
+        elif magic in ("mkdir", "cp", "mv", "rm", "sx", "system"):
+            self.system(f"{magic} {line}")
+
+    def run_cell_magic(self, magic: str, line: str, cell: str) -> None:
+        if magic in ("bash", "sh", "script", "sx", "system"):
+            self.system(cell)
+
+    def magic(self, line: str) -> None:
+        """As old exports to a script call a line magic."""
+        self.run_line_magic(*line.partition(" ")[::2])
+
+    def system(self, command: str) -> None:
+        if not _INSTALLS.search(command):
+            self._refuse(command)
+
+    def getoutput(self, command: str) -> list[str]:
+        self.system(command)
+        return []

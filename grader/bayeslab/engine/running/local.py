@@ -4,19 +4,21 @@ import builtins
 import io
 import marshal
 import pdb
+import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import chdir, contextmanager
-from dataclasses import replace
+from contextlib import chdir, contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
 from bayeslab.engine.running.console import Console, Debugger
-from bayeslab.engine.running.protocol import Message, Program, Reply, Requester, Stopped
-from bayeslab.engine.running.runtime import Patch, Runtime
+from bayeslab.engine.running.protocol import Message, Namespace, Program, Reply, Requester, Stopped
+from bayeslab.engine.running.proxies import StandIn
+from bayeslab.engine.running.runtime import Runtime, load
 from bayeslab.engine.running.watchdog import Halt, Watchdog
 
 # For a process that is to run student code. No plot waits for its window to be closed, and no
@@ -25,15 +27,30 @@ AS_IN_THE_GRADER = {"MPLBACKEND": "agg", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_T
 _CALLS = (Runtime.call, Runtime.value, Runtime.example)
 
 
-class Local(Runtime):
-    """A Runner that is its own runtime. The code works in a scratch folder, as in the grader."""
+class Kernel(NamedTuple):
+    """A running notebook. Its own definitions are called, and nothing is loaded."""
 
-    def __init__(self, console: Console | None = None, home: Path | None = None) -> None:
-        """`home` is the folder of the student's real files, where their editor has them open."""
+    namespace: Namespace
+    origins: dict[str, str]  # the name of each cell in reports, by its name in compiled code
+    files: dict[str, Path]  # those round the notebook, by relative path. The code gets copies
+
+
+@dataclass
+class ThisProcess:
+    """Says that code is to run here, and not in a confined child."""
+
+    console: Console = field(default_factory=Console)
+    home: Path | None = None  # the folder of the real files, where an editor has them open
+    kernel: Kernel | None = None
+
+
+class Local(Runtime):
+    """A Process that is its own runtime. The code works in a scratch folder, as in the grader."""
+
+    def __init__(self, host: ThisProcess) -> None:
         self.scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         super().__init__(self._pass_on, Path(self.scratch.name).resolve())
-        self.console = console or Console()
-        self.home = home
+        self.console, self.home, self.kernel = host.console, host.home, host.kernel
         self.origins: dict[str, str] = {}  # the name in reports, by the name in compiled code
         self.working_folder = self.folder
         self.main = sys.modules["__main__"]
@@ -69,14 +86,19 @@ class Local(Runtime):
             self.loader.unload()
         self.scratch.cleanup()
 
-    def load(self, program: Program, skip: set[str], patch: Patch | None) -> None:
+    def load(self, program: Program, skip: set[str], stand_ins: tuple[StandIn, ...]) -> None:
+        if self.kernel:
+            self._join(self.kernel, program)
+            return
         if self.home:
             self.origins = {str(self.home / origin): origin for origin in program.sources}
             program = _under_real_names(program, self.home)
-        super().load(program, skip, patch)
+        super().load(program, skip, stand_ins)
 
     def perform(self, function: Callable[..., Reply | None], arguments: list[Any]) -> Reply | None:
         console, work = self.console, partial(function, self, *arguments)
+        if self.kernel and function in (load, Runtime.begin_check):  # no student code runs there
+            return work()
         if function not in _CALLS:
             return self.watchdog.run(work)
         number = console.calls
@@ -90,6 +112,19 @@ class Local(Runtime):
             if is_wanted and error.__traceback__ and not self.watchdog.is_interrupted:
                 self._debugger().post_mortem(error.__traceback__)
             raise
+
+    def _join(self, kernel: Kernel, program: Program) -> None:
+        self.homes = dict.fromkeys(program.homes, kernel.namespace)
+        self.sources = self.origins = kernel.origins
+        for path, data in program.files.items():  # the homework's own data
+            (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / path).write_bytes(data)
+        with suppress(OSError):
+            for path, original in kernel.files.items():
+                copy = self.folder / path
+                (copy if original.is_dir() else copy.parent).mkdir(parents=True, exist_ok=True)
+                if original.is_file():
+                    shutil.copyfile(original, copy)
 
     def _step_into(self, work: Callable[[], Reply | None]) -> Reply | None:
         self._debugger().stop_at_next_line()

@@ -6,14 +6,16 @@ one of the structs here, around data in the wire format.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
 from bayeslab.engine.result import Status
 
 SHELL = "__ipython__"  # the global name through which magics and shell lines reach `Shell`
+HINT = "__hint__"  # likewise, through which type hints reach `loader.hint`
 
+Namespace = dict[str, Any]  # a module's global names
 Refusal = Literal["process", "shell", "network", "read", "write", "other"]
 
 
@@ -36,6 +38,7 @@ class Step(NamedTuple):
     binds: set[str]
     is_needed: bool  # whether graded code names it, so that it is in the quick reading
     is_experiment: bool
+    needs_import: bool  # it is the `else` of a main block, and is left out if the file is run
 
 
 @dataclass
@@ -51,7 +54,6 @@ class Program:
     protected: dict[str, dict[str, set[Use]]]  # by file: the names that data must not replace
     sources: dict[str, str]  # by origin, for tracebacks
     files: dict[str, bytes]  # what the code may open
-    is_cheap: bool  # it only defines and imports, so it is loaded anew for each check
 
 
 class Target(NamedTuple):
@@ -85,6 +87,15 @@ class Raised(Struct):
     errno: int = 0  # of an OSError that led to it
 
 
+class LinesRun(Struct):
+    """What a traced call did, for the search for a slip."""
+
+    count: int = 0
+    lines: set[tuple[str, int]] = set()  # by origin and number
+    kinds: dict[str, str] = {}  # of the values that variables held: {"fit labels": "list"}
+    attributes: list[str] = []  # of an object that lacked the attribute asked of it
+
+
 class Reply(Struct, tag=True):
     value: bytes = b"\xc0"  # in the wire format; this is None
     type_name: str = ""  # of the value before it was copied
@@ -92,6 +103,7 @@ class Reply(Struct, tag=True):
     printed: str = ""
     changed: str = ""  # when watched: the arguments afterwards, if the call changed them
     used: list[str] = []  # when watched: the packages and classes whose code ran
+    lines_run: LinesRun | None = None  # when traced
 
 
 class Callback(Struct, tag=True):
@@ -142,15 +154,15 @@ class Stopped(Exception):
 
 
 class Requester(Protocol):
-    """The side that waits for a reply."""
+    """The side that waits for a reply, and answers what student code asks of it meanwhile."""
 
-    deadline: float  # on the runner's own clock, `spent`. It can move while the request runs
+    deadline: float  # on the process's own clock, `spent`. It can move while the request runs
 
     def receive(self, message: Message) -> bytes: ...
 
 
-class Runner(Protocol):
-    """A place where student code runs: a confined process, or a thread on a student's machine."""
+class Process(Protocol):
+    """Where student code runs: `sandbox.child.Child`, or `local.Local` on a student's machine."""
 
     def spent(self) -> float:
         """The seconds that it has spent so far."""

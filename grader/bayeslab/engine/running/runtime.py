@@ -5,37 +5,32 @@ import marshal
 import pickle
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
-from bayeslab.engine.running import wire
-from bayeslab.engine.running.errors import describe, encodable
-from bayeslab.engine.running.loader import Namespace, SubmissionLoader
+from bayeslab.engine.running import randomness, wire
+from bayeslab.engine.running.frames import describe, encodable
+from bayeslab.engine.running.loader import SubmissionLoader, hint
 from bayeslab.engine.running.protocol import (
+    HINT,
     Call,
-    Callback,
+    LinesRun,
     Message,
+    Namespace,
     Program,
     Reply,
     Send,
     Target,
     TrustedFunction,
 )
-from bayeslab.engine.running.watching import watching_arguments, watching_code
-
-
-class Patch(Protocol):
-    """A change to the student's names that is made while their files load."""
-
-    def after_statement(self, runtime: "Runtime", namespace: Namespace) -> None: ...
-
-    def after_loading(self, runtime: "Runtime", namespace: Namespace) -> None: ...
+from bayeslab.engine.running.proxies import StandIn, trusted_function
+from bayeslab.engine.running.watching import watching_arguments, watching_code, watching_lines
 
 
 def load(runtime: "Runtime", *arguments: Any) -> None:
-    """A request for `load` that a subclass of Runtime can override."""
+    """The request to load. `Runtime.load` itself would pass over the `load` of `Local`."""
     runtime.load(*arguments)
 
 
@@ -54,18 +49,18 @@ class Tail(io.TextIOWrapper):
 
 
 class Runtime:
-    def __init__(self, send: Send, folder: Path) -> None:
+    def __init__(self, send: Send, folder: Path, *, repeats_draws: bool = False) -> None:
         """`folder` is an empty one, for a copy of the student's files."""
+        self._repeats_draws = repeats_draws  # only in a process that is ours to change for good
+        if repeats_draws:
+            randomness.replace_entropy()
         self.folder = folder
         self.output = Tail()
         self.loader: SubmissionLoader | None = None
         self.homes: dict[str, Namespace] = {}  # where each graded name is defined
         self.sources: dict[str, str] = {}
         self.objects: list[Any] = []
-        self._examples: Namespace = {}
-        self.on_each_check: Callable[[], None] = lambda: None
-        self._patch: Patch | None = None
-        self._is_used = False
+        self._examples: Namespace = {HINT: hint}
         self._send = send
         self._one_at_a_time = threading.RLock()
 
@@ -87,35 +82,33 @@ class Runtime:
         with self._one_at_a_time:  # student code may have threads
             return self._send(message)
 
-    def load(self, program: Program, skip: set[str], patch: Patch | None) -> None:
+    def load(self, program: Program, skip: set[str], stand_ins: tuple[StandIn, ...]) -> None:
         if self.loader:
             self.loader.unload()
         self.sources = program.sources
-        self.loader = loader = SubmissionLoader(program, self.folder, self.send, skip)
-        if patch:
-            loader.after_statement = lambda namespace: patch.after_statement(self, namespace)
-        self._patch = patch
+        self.loader = loader = SubmissionLoader(program, self.folder, self.send, skip, stand_ins)
         loader.load()
-        self._find_homes(loader)
-        self._is_used = False
+        self.homes = {name: vars(loader.modules[path]) for name, path in program.homes.items()}
 
     def begin_check(self) -> None:
-        """Where that is cheap, a check sees nothing that an earlier one left in a global."""
         self.objects.clear()
-        self._examples = {}
-        if self.loader and self.loader.program.is_cheap and self._is_used:
-            self.loader.reload()
-            self._find_homes(self.loader)
-        self._is_used = True
-        self.on_each_check()
+        self._examples = {HINT: hint}
+        if self._repeats_draws:
+            randomness.restart()
 
-    def _find_homes(self, loader: SubmissionLoader) -> None:
-        self.homes = {
-            name: vars(loader.modules[path]) for name, path in loader.program.homes.items()
-        }
-        for module in loader.modules.values():
-            if self._patch:
-                self._patch.after_loading(self, vars(module))
+    def traced(
+        self, request: tuple[Callable[..., Reply], object, int, bool], max_bytes: int
+    ) -> Reply:
+        """Serve another request within a limit of lines, and tell which lines it ran."""
+        function, argument, limit, in_detail = request
+        lines_run = LinesRun()
+        try:
+            with watching_lines(self.sources, limit, lines_run, in_detail=in_detail):
+                reply = function(self, argument, max_bytes)
+        except BaseException as error:
+            reply = Reply(raised=describe(error, self.sources))
+        reply.lines_run = lines_run
+        return reply
 
     def value(self, name: str, max_bytes: int) -> Reply:
         return Reply(wire.encode(self._find(Target(name)), max_bytes))
@@ -144,18 +137,6 @@ class Runtime:
                 self._examples.setdefault(name, home[name])
         return Reply(wire.encode(eval(marshal.loads(code), self._examples), max_bytes))
 
-    def trusted_function(self, name: str) -> Callable[..., Any]:
-        """A function that passes its arguments to the trusted side, and returns the result."""
-
-        def call_back(*args: Any, **kwargs: Any) -> Any:
-            listed = [list(arg) if isinstance(arg, Iterator) else arg for arg in args]
-            value, error = pickle.loads(self.send(Callback(name, wire.encode([listed, kwargs]))))
-            if error:
-                raise ValueError(error)
-            return value
-
-        return call_back
-
     def _find(self, target: Target) -> Any:
         if target.owner is not None:
             owner = self.objects[target.owner]
@@ -169,5 +150,5 @@ class Runtime:
 
     def _argument(self, value: Any) -> Any:
         if isinstance(value, TrustedFunction):
-            return self.trusted_function(value.name)
+            return trusted_function(self.send, value.name)
         return self._find(value) if isinstance(value, Target) else value

@@ -18,9 +18,8 @@ from functools import partial
 from types import FrameType
 from typing import Any, TypeVar
 
-from bayeslab.engine.running.clock import TICK, Clock, is_excused
-from bayeslab.engine.running.own_code import is_own, stack, stoppable, stoppable_frames
-from bayeslab.engine.running.timer import repeating_signal
+from bayeslab.engine.running.clock import TICK, Clock, is_excused, repeating_signal
+from bayeslab.engine.running.frames import is_own, stack, stoppable, stoppable_frames
 
 T = TypeVar("T")
 Frames = Callable[[FrameType], Iterable[FrameType]]  # picks some of the stack under a frame

@@ -3,14 +3,18 @@
 import reprlib
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
+from numbers import Number
 from types import FrameType
 from typing import Any
 
 from bayeslab.engine.running import wire
-from bayeslab.engine.running.errors import encodable
-from bayeslab.engine.running.protocol import Reply
+from bayeslab.engine.running.frames import encodable
+from bayeslab.engine.running.protocol import LinesRun, Reply
+
+_KINDS: dict[Any, str] = {bool: "bool", Number: "number", str: "str", dict: "dict", set: "set"}
+_KINDS[list | tuple] = "list"
 
 
 @contextmanager
@@ -44,3 +48,50 @@ def watching_code(reply: Reply) -> Iterator[None]:
         install(previous[0])
         threading.settrace(previous[1])
     reply.used = sorted(used)
+
+
+class TooManyLines(BaseException):
+    pass
+
+
+@contextmanager
+def watching_lines(
+    origins: Container[str], limit: int, run: LinesRun, *, in_detail: bool
+) -> Iterator[None]:
+    """Counts the student's lines, and `in_detail` notes which ran and on what.
+
+    A limit in lines, unlike one in seconds, cuts an endless loop at the same point on any machine.
+    """
+
+    def on_line(frame: FrameType, event: str, _: object) -> Any:
+        if in_detail:
+            run.lines.add((frame.f_code.co_filename, frame.f_lineno or 0))
+            if event == "return" and run.count < 5000:
+                run.kinds |= _kinds_of_variables(frame)
+        run.count += 1
+        if run.count > limit:
+            raise TooManyLines
+        return on_line
+
+    sys.settrace(lambda frame, *_: on_line if frame.f_code.co_filename in origins else None)
+    try:
+        yield
+    except AttributeError as error:
+        if in_detail:  # one of them may be what was meant
+            run.attributes = [name for name in dir(error.obj) if str(name).isidentifier()]
+        raise
+    finally:
+        sys.settrace(None)
+
+
+def _kinds_of_variables(frame: FrameType) -> dict[str, str]:
+    """Such as {"fit labels": "list", " self.alpha": "number"}."""
+    found = {f"{frame.f_code.co_name} {name}": value for name, value in frame.f_locals.items()}
+    members = getattr(frame.f_locals.get("self"), "__dict__", {})
+    found |= {f" self.{name}": value for name, value in members.items()}
+    return {encodable(name): _kind(value) for name, value in found.items() if value is not None}
+
+
+def _kind(value: object) -> str:
+    usual = (kind for types, kind in _KINDS.items() if isinstance(value, types))
+    return next(usual, "array" if hasattr(value, "shape") else type(value).__name__)

@@ -1,0 +1,1 @@
+"""Taking a newer homework into an edited kit: `bayeslab upgrade --homework`."""

@@ -1,0 +1,1 @@
+"""Proving a kit's checks and its release: `bayeslab verify`."""

@@ -1,0 +1,1 @@
+"""What people decided, in overrides.csv or at the desk."""

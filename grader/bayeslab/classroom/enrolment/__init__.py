@@ -1,0 +1,1 @@
+"""Who handed in what: the download and the gradebook, matched into a list of Students."""

@@ -1,0 +1,1 @@
+"""From each Result and the Decisions to a FinalGrade."""

@@ -1,0 +1,1 @@
+"""Writing the pages, grades.csv and the gradebook."""

@@ -1,0 +1,1 @@
+"""All that knows of older formats. The commands call it, and nothing else does."""

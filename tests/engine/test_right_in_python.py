@@ -1,0 +1,129 @@
+"""Code that Python runs rightly loses nothing to how it is read, loaded or confined."""
+
+import re
+
+import pytest
+
+from support import TYPICAL, checks, confined, lost, notebook
+
+TASK = ["word_features"]
+USES_PREFIX = "def word_features(t):\n    return {PREFIX + w: t.count(w) for w in t}\n"
+MAIN = "if __name__ == '__main__':\n    pass\nelse:\n    "
+READS_HINTS = """import inspect, typing
+def as_hinted(f):
+    kind = {}
+    return lambda tokens: kind(f(tokens))
+@as_hinted
+def word_features(t: List[str]) -> dict:
+    return [("WORD_" + w, t.count(w)) for w in t]
+"""
+RIGHT = {
+    "an else that Python does not run": f"PREFIX = 'WORD_'\n{USES_PREFIX}{MAIN}PREFIX = 'x'",
+    "an else that changes a table": "P = {0: 'WORD_'}\n"
+    + USES_PREFIX.replace("PREFIX", "P[0]")
+    + f"{MAIN}P.clear()",
+    "an else in a notebook": {
+        "hw.ipynb": notebook("PREFIX = 'WORD_'", USES_PREFIX, f"{MAIN}PREFIX = 'x'")
+    },
+    "an else that an import runs": {
+        "hw.py": f"from settings import PREFIX\n{USES_PREFIX}",
+        "settings.py": f"PREFIX = 'x'\n{MAIN}PREFIX = 'WORD_'",
+    },
+    "hints by get_annotations": READS_HINTS.format("inspect.get_annotations(f)['return']"),
+    "hints by getfullargspec": READS_HINTS.format("inspect.getfullargspec(f)[-1]['return']"),
+    "hints of a dataclass": "import dataclasses\n@dataclasses.dataclass\nclass C:\n    p: str\n"
+    f"PREFIX = dataclasses.fields(C)[0].type('WORD_')\n{USES_PREFIX}",
+    "hints that are text": "from __future__ import annotations\ndef f() -> WORD_ + 1: pass\n"
+    f"WORD_ = 1\nPREFIX = f.__annotations__['return'][:5]\n{USES_PREFIX}",
+    "a later version in a folder": {
+        "Version 1/core.py": TYPICAL.replace("] += 1", "] = 1"),
+        "Version 2/core.py": TYPICAL,
+    },
+    "a tenth version": {"hw9/a/x.py": TYPICAL.replace("] += 1", "] = 1"), "hw10/a/x.py": TYPICAL},
+    "a final folder": {
+        "first/hw.py": TYPICAL.replace("] += 1", "] = 1"),
+        "the final/hw.py": TYPICAL,
+    },
+}
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_full_marks(grade, name):
+    assert not lost(grade(RIGHT[name], tasks=TASK))
+
+
+@confined
+@pytest.mark.parametrize(
+    "move",
+    [
+        "os.replace('t/a', 'cache/a')",
+        "os.rename('t', 'cache/t'); os.rename('cache/t', 'cache/u'); shutil.rmtree('cache/u')",
+    ],
+)
+def test_files_can_be_moved_between_folders(grade, move):
+    steps = f"[os.makedirs(f, exist_ok=True) for f in ('t', 'cache')]; open('t/a', 'w'); {move}"
+    source = "import os, shutil\nPREFIX = 'WORD_'\n" + USES_PREFIX.replace(
+        "    return", f"    {steps}\n    return"
+    )
+    result = grade(source, tasks=TASK)
+    assert not lost(result) and not result.flags
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        "random.Random().random()",
+        "random.seed() or random.random()",
+        "random.SystemRandom().random()",
+        "np.random.default_rng().random()",
+        "np.random.RandomState().rand()",
+        "GENERATOR.random()",
+        "os.urandom(4).hex() + str(uuid.uuid4())",
+    ],
+)
+def test_unseeded_draws_repeat(grade, draw):
+    source = "import os, random, uuid, numpy as np\nGENERATOR = np.random.default_rng()\n"
+    source += f"def word_features(t): return {{'a': {draw}, 'b': {draw}}}"
+    first = grade(source, tasks=TASK, repair=False)
+    assert first == grade(source, tasks=TASK, repair=False)
+    drawn = re.search(r"got: +\{'a': (.*), 'b': (.*)\}", checks(first, TASK[0])[0].message)
+    assert drawn[1] != drawn[2]
+
+
+def test_a_seed_from_the_clock_is_flagged(grade):
+    result = grade(f"import random, time\nrandom.seed(int(time.time()))\n{TYPICAL}", tasks=TASK)
+    assert result.flags == ["hw.py, line 2: a seed comes from the clock, so results may vary."]
+
+
+def test_what_one_check_leaves_behind_fails_no_other(grade):
+    """This works for one check at a time, as it would if a student ran each by itself."""
+    source = """
+calls = []
+def word_features(tokens):
+    calls.append(tokens)
+    assert len(calls) <= 2
+    return {"WORD_" + token: tokens.count(token) for token in tokens}
+"""
+    verdicts = checks(grade(source, tasks=TASK, repair=False), TASK[0])
+    public = [verdict.status for verdict in verdicts if not verdict.hidden]
+    assert "error" in {verdict.status for verdict in verdicts} and public.count("passed") > 2
+
+
+@pytest.mark.parametrize(
+    "filler",
+    ["x{0} = {0}\n", "@property\ndef f{0}(x):\n    return {0}\n\n"],
+    ids=["data", "functions"],
+)
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("] += 1", "] = 1"),
+        ("in tokens:", "in tidyy(tokens):"),
+        ("def word_features", "def word_feature"),
+    ],
+)
+def test_a_slip_is_found_in_a_long_file(grade, filler, old, new):
+    rest = "".join(map(filler.format, range(3000)))
+    source = f"{rest}def tidy(tokens): return tokens\n{TYPICAL.replace(old, new)}\n{rest}"
+    (slip,) = grade(source, tasks=TASK).slips
+    assert new in source.split("\n")[slip.line - 1]
