@@ -25,7 +25,7 @@ class OwnFiles:
         try:
             return msgspec.json.decode(path.read_bytes(), type=dict[str, str])
         except (FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
-            return {}  # as after a failed merge: then no file is taken for ours
+            return {}  # git may have left conflict markers in it. Then no file counts as ours
 
     def check(self, files: Mapping[str, bytes | None], advice: str) -> None:
         """Stop with `advice` if `write` would. None stands for a content that is not known yet."""

@@ -5,7 +5,7 @@ import pickle
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bayeslab.engine.checking.arguments import ready_to_send
+from bayeslab.engine.checking.caller import ready_to_send
 
 
 def as_received(argument):

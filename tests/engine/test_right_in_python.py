@@ -35,6 +35,9 @@ RIGHT = {
     f"PREFIX = dataclasses.fields(C)[0].type('WORD_')\n{USES_PREFIX}",
     "hints that are text": "from __future__ import annotations\ndef f() -> WORD_ + 1: pass\n"
     f"WORD_ = 1\nPREFIX = f.__annotations__['return'][:5]\n{USES_PREFIX}",
+    "a deep chain under a hint": "def word_features(t: list) -> dict:\n    if t is None: pass\n"
+    + "    elif t is None: pass\n" * 400
+    + "    return {'WORD_' + w: t.count(w) for w in t}",
     "a later version in a folder": {
         "Version 1/core.py": TYPICAL.replace("] += 1", "] = 1"),
         "Version 2/core.py": TYPICAL,

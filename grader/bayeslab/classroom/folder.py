@@ -27,7 +27,7 @@ SIMILARITY = "similarity"
 
 
 class StoredResult(Struct):
-    """The grader's raw result for one student. No decision of a person is in it."""
+    """A student's Result as the last run gave it, for the desk. It holds no decision."""
 
     ids: list[str]  # the student's, by which they are known again under another name
     result: Result

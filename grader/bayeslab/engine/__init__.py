@@ -1,1 +1,1 @@
-"""From a submission's files to a Result. Students get this folder whole."""
+"""From a submission's files to a Result. `grade.py` is the way in."""

@@ -30,7 +30,7 @@ class DebugOptions:
 
 def attempt_in_view(version: Version, check: Check, options: DebugOptions) -> Attempt:
     host = version.host
-    is_asked_for = check in options.checks and not options.has_seen_enough(version.failed)
+    is_asked_for = check in options.checks and not options.has_seen_enough(version.failed_checks)
     if not is_asked_for or not isinstance(host, ThisProcess):
         return version.attempt(check)
     console = host.console

@@ -1,7 +1,6 @@
 """What goes into `Kit.fingerprints`: all that can change a verdict, and no points or wording."""
 
 import ast
-import doctest
 import hashlib
 import json
 import re
@@ -88,6 +87,8 @@ def of_checks(files: dict[str, bytes], part: str) -> str:
 
 def of_code(source: bytes, model_answers: Iterable[str] = ()) -> bytes:
     """Without comments, weights, model answers, and the prose of docstrings. Examples are code."""
+    import doctest  # late: every command imports this file, and doctest is slow to import
+
     try:
         tree = ast.parse(source)
         for node in ast.walk(tree):
@@ -105,13 +106,13 @@ def of_code(source: bytes, model_answers: Iterable[str] = ()) -> bytes:
 
 
 def of_catalogue(path: Path) -> str:
-    """The wrong variants, without what a student is told of them."""
+    """Without what a student is told of each wrong variant."""
     try:
-        variants = read_toml(path).get("wrong", [])
-        wording = dict.fromkeys(("title", "lesson", "reread"), "")
-        # The keys still count, since a variant that lacks its title is refused.
-        return digest([(sorted(variant), variant | wording) for variant in variants])
-    except (OSError, UsageError, TypeError):
+        catalogue = read_toml(path)
+        for wrong in catalogue.get("wrong", []):
+            wrong |= {key: type(wrong[key]) for key in ("title", "lesson", "reread")}
+        return digest(catalogue)
+    except (OSError, UsageError, TypeError, KeyError):  # grading then knows no mistakes
         return ""
 
 

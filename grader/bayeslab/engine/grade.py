@@ -14,7 +14,7 @@ from bayeslab.engine.checking.version import Version
 from bayeslab.engine.debugging import DebugOptions
 from bayeslab.engine.errors import GraderError
 from bayeslab.engine.kit import Kit
-from bayeslab.engine.marking import failed_tasks, mark_as_handed_in
+from bayeslab.engine.marking import mark_as_handed_in
 from bayeslab.engine.reading import remarks
 from bayeslab.engine.reading.files import Submission
 from bayeslab.engine.reading.reader import read_submission
@@ -39,21 +39,18 @@ def grade(
     """
     kit, by_part = suites[0].kit, {} if by_part is None else by_part
     try:
-        with warnings.catch_warnings(action="ignore"):  # about the student's escapes and the like
+        with warnings.catch_warnings(action="ignore"):  # such as those about a student's "\d"
             reading, result = read_submission(submission, suites[0].starter), Result()
+            if reading.timed_out:  # it may be read next time, so let no zero be remembered
+                by_part = dict(by_part)
             for suite in suites:
                 chosen = [t for t in kit.parts[suite.part].tasks if not tasks or t in tasks]
-                if chosen and suite.part not in by_part:
-                    by_part[suite.part] = _grade_part(
-                        reading, suite, host, chosen, find_slips, debug
-                    )
-                if chosen:
-                    scoring.add_part(result, by_part[suite.part], suite)
-                failed = {
-                    v.id for task in result.tasks for v in task.checks if v.status != "passed"
-                }
-                if debug and debug.has_seen_enough(failed):
-                    break
+                if not chosen or (debug and debug.has_seen_enough(result.failed_checks)):
+                    continue
+                if suite.part not in by_part:
+                    marked = _grade_part(reading, suite, host, chosen, find_slips, debug)
+                    by_part[suite.part] = marked
+                scoring.add_part(result, by_part[suite.part], suite)
             return _completed(result, submission, reading, kit)
     except GraderError as error:
         return Result.not_graded(submission.name, kit.max_score, str(error))
@@ -77,7 +74,7 @@ def _grade_part(
     best = _mark(counted, automatic, find_slips, debug)
     readings = [quick, replace(quick, extent="without experiments"), replace(quick, extent="whole")]
     for shorter, longer in pairwise(readings):
-        if not failed_tasks(best) or longer.program.steps == shorter.program.steps:
+        if not best.failed_tasks or longer.program.steps == shorter.program.steps:
             continue
         with closing(counted.with_reading(longer)) as other:
             if _changes_a_failure(other, counted):
@@ -110,7 +107,7 @@ def _changes_a_failure(longer: Version, counted: Version) -> bool:
     """
     first_failures: dict[str, Check] = {}
     for check in counted.suite.checks:
-        if check.id in counted.failed:
+        if check.id in counted.failed_checks:
             first_failures.setdefault(check.task, check)
     longer.log.hung |= counted.log.hung_once
     for check in first_failures.values():
@@ -129,7 +126,7 @@ def _share_passed(result: Result) -> float:
 def _completed(result: Result, submission: Submission, reading: Reading, kit: Kit) -> Result:
     """Add what can be told without running the code."""
     # A missing package or a newer Python's syntax is the grader's fault, and so is no zero.
-    if failed_tasks(result) and not kit.released and (why := remarks.graders_shortcoming(reading)):
+    if result.failed_tasks and not kit.released and (why := remarks.graders_shortcoming(reading)):
         result = Result.not_graded(submission.name, kit.max_score, why)
         result.notes.append(why)
         return result

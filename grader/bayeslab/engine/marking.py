@@ -13,7 +13,7 @@ def mark_as_handed_in(version: Version, tasks: list[str], options: DebugOptions)
     """Without repairs, so a task that calls a broken helper is shown as waiting for it."""
     result = Result()
     for task_id in tasks:
-        if options.has_seen_enough(version.failed):
+        if options.has_seen_enough(version.failed_checks):
             break
         checks = version.suite.checks_of(task_id)
         attempts = [attempt_in_view(version, check, options) for check in checks]
@@ -34,10 +34,6 @@ def add_task(result: Result, version: Version, task_id: str, attempts: list[Atte
         result.leaderboard |= attempt.leaderboard
     result.tasks.append(task)
     return task
-
-
-def failed_tasks(result: Result) -> list[str]:
-    return [task.id for task in result.tasks if not task.is_passed]
 
 
 def tasks_used_by(version: Version, task: str) -> list[str]:
@@ -72,7 +68,7 @@ def name_mistake(result: Result, task: Task, matches: list[Signature]) -> bool:
 
 def _waits_for(version: Version, task: str, so_far: Result) -> list[str]:
     """The failed tasks whose code it uses, and one with a named mistake in the same class."""
-    if not (failed := failed_tasks(so_far)):
+    if not (failed := so_far.failed_tasks):
         return []
     tasks = version.suite.tasks
     named = [earlier.id for earlier in so_far.tasks if any(v.mistake for v in earlier.checks)]

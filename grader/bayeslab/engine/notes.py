@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 
 from bayeslab.engine.checking.solution import corpora_read
 from bayeslab.engine.checking.version import Version
-from bayeslab.engine.marking import failed_tasks
 from bayeslab.engine.reading import remarks
 from bayeslab.engine.reading.reading import Reading
 from bayeslab.engine.result import Result
@@ -46,7 +45,7 @@ def note_what_ran(version: Version, result: Result) -> None:
     result.notes[:0] = [*out_of_time, *skipped, *not_allowed]
     result.flags[:0] = [
         *out_of_time,
-        *(skipped if failed_tasks(result) else []),
+        *(skipped if result.failed_tasks else []),
         *_tidy(
             f"{refusal.where[:200]}: the code was not allowed to {_TRIED_TO[refusal.kind]} "
             f"({refusal.detail[:200]})."
@@ -59,7 +58,7 @@ def note_what_ran(version: Version, result: Result) -> None:
 def note_what_was_read(reading: Reading, result: Result) -> None:
     """On the whole submission's result: remarks on its files, and their code."""
     alerts = _tidy(remarks.alerts(reading))
-    hints = _tidy(remarks.hints(reading)) if failed_tasks(result) else []
+    hints = _tidy(remarks.hints(reading)) if result.failed_tasks else []
     result.notes[:0] = [*alerts, *hints]
     result.flags[:0] = alerts
     room = MAX_CODE_CHARACTERS

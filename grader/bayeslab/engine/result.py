@@ -91,12 +91,20 @@ class Result(Struct, kw_only=True):
     answers: list[WrittenAnswer] = []
     leaderboard: dict[str, float] = {}
     fault: str | None = None  # how the grader broke, if it did
-    flags: list[str] = []  # instructor only: why a person should look at this one
+    flags: list[str] = []  # instructor only: why a person should look at this one. See notes.py
     code: dict[str, str] = {}  # instructor only: the cells that were read, by origin
 
     @classmethod
     def not_graded(cls, submission: str, max_score: int, fault: str) -> "Result":
         return cls(submission=submission, score=None, max_score=max_score, fault=fault)
+
+    @property
+    def failed_tasks(self) -> list[str]:
+        return [task.id for task in self.tasks if not task.is_passed]
+
+    @property
+    def failed_checks(self) -> set[str]:
+        return {v.id for task in self.tasks for v in task.checks if v.status != "passed"}
 
     def for_student(self) -> "Result":
         """Leave out all that could tell of hidden inputs or was meant for the instructor."""

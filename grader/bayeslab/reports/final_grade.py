@@ -1,4 +1,4 @@
-"""Where one student stands once people's decisions are applied. Pages are functions of it."""
+"""One student's grade once people's decisions are applied, and where its points went."""
 
 from typing import NamedTuple
 

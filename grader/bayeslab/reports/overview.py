@@ -6,23 +6,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from bayeslab.engine.kit import Kit
-from bayeslab.engine.result import Mistake
+from bayeslab.engine.result import Mistake, Result
 from bayeslab.reports.final_grade import FinalGrade
 from bayeslab.reports.pairs import Pair
 from bayeslab.tables import as_csv
 
 BINS = 10
 _MAX_LISTED = 20
-_HEADINGS = (
-    "file student score max_score raw_score awaiting_marks id submitted late comment "
-    "needs_a_look name similar_to"
-)
 
 
 @dataclass
 class Overview:
     kit: Kit
-    rows: list[FinalGrade]
+    rows: list[FinalGrade]  # whose results have no verdicts and no code, to save memory
     pairs: list[Pair]
     lists: dict[str, list[str]] = field(default_factory=dict)  # what else the instructor must know
     gradebook: str = ""  # a sentence on what was entered
@@ -76,27 +72,29 @@ class Overview:
             similar[pair.one.key].append(names.get(pair.other.key, pair.other.label))
             similar[pair.other.key].append(names[pair.one.key])
         table = [self._csv_row(row, similar[row.key]) for row in self.rows]
-        return as_csv([[*_HEADINGS.split(), *self.kit.tasks], *table])
+        headings = [heading for heading, _ in self._csv_row(FinalGrade.of(Result()), [])]
+        return as_csv([headings, *([value for _, value in cells] for cells in table)])
 
-    def _csv_row(self, row: FinalGrade, similar: list[str]) -> list[str | float | None]:
+    def _csv_row(self, row: FinalGrade, similar: list[str]) -> list[tuple[str, str | float | None]]:
+        """The columns of grades.csv, each with one student's value."""
         result = row.result
         is_unchanged = result.raw_score is None and not result.fault
         scores = row.task_scores | {answer.id: answer.score for answer in result.answers}
         return [
-            row.key,
-            result.submission,
-            result.score,
-            result.max_score,
-            result.score if is_unchanged else result.raw_score,
-            sum(answer.max_score for answer in result.answers if answer.id in row.awaiting),
-            row.ids[0] if row.ids else "",
-            row.submitted,
-            "late" if row.late else "",
-            " ".join(result.comments),
-            " ".join(row.problems + row.concerns),
-            row.name,
-            "; ".join(similar),
-            *(scores.get(task) for task in self.kit.tasks),
+            ("file", row.key),
+            ("student", result.submission),
+            ("score", result.score),
+            ("max_score", result.max_score),
+            ("raw_score", result.score if is_unchanged else result.raw_score),
+            ("awaiting_marks", sum(a.max_score for a in result.answers if a.id in row.awaiting)),
+            ("id", row.ids[0] if row.ids else ""),
+            ("submitted", row.submitted),
+            ("late", "late" if row.late else ""),
+            ("comment", " ".join(result.comments)),
+            ("needs_a_look", " ".join(row.problems + row.concerns)),
+            ("name", row.name),
+            ("similar_to", "; ".join(similar)),
+            *((task, scores.get(task)) for task in self.kit.tasks),
         ]
 
     def as_text(self) -> str:

@@ -2,6 +2,7 @@
 
 import threading
 from typing import Any, Self
+from uuid import uuid4
 
 from bayeslab.engine.errors import GraderError, UsageError
 from bayeslab.engine.kit import Kit
@@ -10,7 +11,8 @@ from bayeslab.engine.result import Result
 from bayeslab.workers.pool import Graded, Workers
 
 _lock = threading.Lock()
-_warm: dict[tuple[str, bool], Workers] = {}  # on a worker: at most one
+_pools: dict[tuple[object, ...], Workers] = {}  # on a Dask worker: at most one
+_runs: dict[str, tuple[object, ...]] = {}  # the key of the pool that each class run needs
 
 
 class Cluster:
@@ -20,7 +22,7 @@ class Cluster:
         except ImportError:
             raise UsageError("--scheduler needs the dask extra: pip install '.[dask]'") from None
         self.kit = kit
-        self.job = ",".join(kit.parts), kit.checksum, sandbox
+        self.job = uuid4().hex, ",".join(kit.parts), kit.checksum, sandbox
         self.lost = distributed.KilledWorker
         try:
             self.client: Any = distributed.Client(address, set_as_default=False)
@@ -45,22 +47,29 @@ class Cluster:
 
 
 def _grade_on_worker(
-    parts: str, checksum: str, sandbox: bool, submission: Submission, remembered: dict[str, Result]
+    run: str,
+    parts: str,
+    checksum: str,
+    sandbox: bool,
+    submission: Submission,
+    remembered: dict[str, Result],
 ) -> Graded:
+    """The pool stays up for later submissions. Each run looks at the kit and the libraries anew."""
     from distributed import get_worker
 
     worker = get_worker()
     with _lock:
-        if (checksum, sandbox) not in _warm:
+        if _runs.get(run) not in _pools:
             kit = Kit.open(parts=parts)
             if kit.checksum != checksum:
                 raise GraderError(
                     f"the worker at {worker.address} refuses: its kit differs from this one. "
                     "Install the same version there, and name the same kit in BAYESLAB_KIT"
                 )
-            while _warm:
-                _warm.popitem()[1].__exit__()
-            fresh = Workers(kit, worker.state.nthreads, sandbox=sandbox)
-            _warm[checksum, sandbox] = fresh.__enter__()  # it stays warm for later submissions
-        workers = _warm[checksum, sandbox]
+            key = _runs[run] = checksum, sandbox, *kit.fingerprints.values()
+            if key not in _pools:
+                while _pools:
+                    _pools.popitem()[1].__exit__()
+                _pools[key] = Workers(kit, worker.state.nthreads, sandbox=sandbox).__enter__()
+        workers = _pools[_runs[run]]
     return workers.regrade(submission, remembered)

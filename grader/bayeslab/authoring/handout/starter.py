@@ -1,4 +1,4 @@
-"""The starter of each part, as a script and as a notebook that teaches as it goes."""
+"""The kit's starter/ folder: each part as a script, and as a notebook that teaches as it goes."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor

@@ -115,7 +115,8 @@ def _identify(student: Student, book: Gradebook, person: RosterRow) -> None:
     student.name = " ".join(printable(person.name).split())
     ids = (*student.ids, person.own_id, *person.ids)
     student.ids = list(dict.fromkeys(printable(known) for known in ids if known))
-    student.former_keys.append(hand_in_for(book, person).key)  # theirs until they handed in
+    # An extension may have been given before they handed in, when only the gradebook knew them.
+    student.former_keys.append(hand_in_for(book, person).key)
 
 
 def add_work(students: list[Student], added: list[HandIn]) -> list[str]:

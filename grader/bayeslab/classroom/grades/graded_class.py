@@ -69,7 +69,10 @@ class GradedClass:
             self._final_grades.clear()
 
     def note_bases(self) -> None:
-        """Note, for each new score in the overrides, how its student stood when it was typed."""
+        """Note, for each new score in the overrides, how its student stood when it was typed.
+
+        A 9 that replaced a 7 is then known to be a raise, and lets a regrade to 10 through.
+        """
         known = self._bases
         bases = {row.id: known[row.id] for row in self.overrides if row.id in known}
         for number, row in enumerate(self.overrides):
@@ -90,7 +93,10 @@ class GradedClass:
             self._sort_decisions()
 
     def _can_note(self, row: Decision) -> bool:
-        """Not before there is a result, on today's points, to compare the score with."""
+        """Whether the student has a result to compare the row's score with.
+
+        One from before the instructor changed a task's points will not do.
+        """
         if row.points is None or self.students[row.student].source == "absent":
             return False
         key = self.author(row.student)

@@ -10,7 +10,8 @@ from bayeslab.classroom.lms.base import Column
 from bayeslab.classroom.lms.hand_in import HandIn
 from bayeslab.classroom.lms.roster import RosterRow
 
-# For each cell, what runs have put there since the last value that is known to have been uploaded.
+# For each cell, the grades that runs have entered, oldest first. Any may have been uploaded, so
+# an export that holds one is ours to replace. Those before an uploaded one are dropped.
 EnteredGrades = dict[str, list[float]]
 
 
@@ -91,12 +92,13 @@ class _Cells:
             problems["Kept as excused"].append(change)
             return
         if found is not None and found in earlier:
-            del earlier[: earlier.index(found)]  # it was uploaded, so those before it are past
+            del earlier[: earlier.index(found)]  # the LMS has this one, so none before it counts
             if found != value:
                 problems["Replaced"].append(change)
         elif found is not None and lms.is_automatic(found, earlier, late, self.points or 0):
             problems["Replaced: it looks like the LMS's own mark for late work"].append(change)
-            # So that a rerun on this same export knows the cell again. Lower grades are past.
+            # Say we entered 18, and the LMS made it 16. Count the 16 as ours, so that a rerun on
+            # this export replaces it too. It cannot have come from an entry below 16: drop those.
             earlier[:] = [found, *(other for other in earlier if other > found)]
         elif found != value and lms.grade_in(cell):
             if not self.overwrite:

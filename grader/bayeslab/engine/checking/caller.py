@@ -1,10 +1,11 @@
 """Calling the student's code for one check, and telling what went wrong with the input shown."""
 
+import pickle
+from collections import deque
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from bayeslab.engine.checking.arguments import ready_to_send
 from bayeslab.engine.checking.attempt import Failure, Transcript, from_exception
 from bayeslab.engine.checking.difference import show
 from bayeslab.engine.checking.runner import Runner
@@ -12,6 +13,8 @@ from bayeslab.engine.checking.specification import Example, Specification
 from bayeslab.engine.running import wire
 from bayeslab.engine.running.protocol import Call, Reply, Stopped, Target, TrustedFunction
 from bayeslab.engine.running.runtime import Runtime
+
+_MANY_DOCUMENTS = 200
 
 
 class Remote:
@@ -148,3 +151,32 @@ class Caller:
                 failure.final = True
             raise failure if failure.status == "unwritten" else self._with_input(failure)
         return self._last
+
+
+class _PickledCorpus:
+    """Unpickles as a plain list of documents."""
+
+    def __init__(self, documents: list[list[str]]) -> None:
+        self.documents = [list(document) for document in documents]
+        self.data = pickle.dumps(self.documents)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickle.loads, (self.data,)
+
+
+_recent: deque[_PickledCorpus] = deque(maxlen=8)
+
+
+def ready_to_send(argument: Any) -> Any:
+    """A corpus is pickled once for the class. That takes 45 ms, and to know it again 1 ms."""
+    if type(argument) is not list or len(argument) < _MANY_DOCUMENTS:
+        return argument
+    if set(map(type, argument)) != {list}:
+        return argument
+    for corpus in _recent:
+        if corpus.documents == argument:
+            return corpus
+    if not all(set(map(type, document)) <= {str} for document in argument):
+        return argument  # [[1]] equals [[1.0]], so numbers cannot be looked up like this
+    _recent.append(_PickledCorpus(argument))
+    return _recent[-1]

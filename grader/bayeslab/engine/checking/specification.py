@@ -1,4 +1,4 @@
-"""What the docstrings and signatures of a part say. It is all in the starter too, so no secret."""
+"""What the docstrings and signatures of a part say. Without the solution, the starter has them."""
 
 import ast
 import doctest

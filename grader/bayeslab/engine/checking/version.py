@@ -63,7 +63,7 @@ class Version:
         return self.attempts[check.id]
 
     @property
-    def failed(self) -> set[str]:
+    def failed_checks(self) -> set[str]:
         """The ids of the checks that it has failed so far."""
         return {check_id for check_id, attempt in self.attempts.items() if attempt.failures}
 
@@ -128,7 +128,8 @@ class Version:
         again in a new process. That is not worth a training run or the student's experiments.
         """
         is_used = self.runner(hidden=check.hidden).checks_served > 1
-        if not is_used or not attempt.failures or (check.task, check.hidden) in self._tried_afresh:
+        is_wrong = any(failure.status != "unwritten" for failure in attempt.failures)
+        if not (is_used and is_wrong) or (check.task, check.hidden) in self._tried_afresh:
             return False
         in_kernel = isinstance(self.host, ThisProcess) and self.host.kernel  # there is no new one
         return not (self.trial or in_kernel or check.slow or self.reading.runs_experiments)

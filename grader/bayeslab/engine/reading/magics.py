@@ -1,7 +1,7 @@
 """IPython's own syntax, as Python.
 
 IPython translates `%time x = f()` into a call with the code in a string. We put that code back
-in its place, so that its names can be looked up. Other magics become calls of `running/shell.py`.
+in its place, so that its names can be looked up. Other magics become calls of `loader.Shell`.
 """
 
 import ast

@@ -99,10 +99,11 @@ class Module:
         found = self._binders[name]
         if above:  # cells get run out of order, so a name may also be bound further down
             found = [other for other in found if other.position < above.position] or found
-        if hasattr(builtins, name):
+        if hasattr(builtins, name):  # an experiment's `list = [1]` is not the `list` that is meant
             found = [other for other in found if other.role is Role.WORK]
         if any(other.is_import or other.is_definition for other in found):
-            found = [other for other in found if not other.is_block]  # a loop that imports again
+            # With `import math` at the top, a loop that imports it again need not run.
+            found = [other for other in found if not other.is_block]
         role = min((other.role for other in found), default=None)
         return [other for other in found if other.role is role]
 

@@ -37,7 +37,7 @@ def read_submission(submission: Submission, starter: Starter) -> Reading:
             modules = {m.path: m for m in choice.best_first(modules.values(), starter)}
     except (RecursionError, TimeoutError):
         problem = f"The code is too tangled or too long to be read in {MAX_READING_SECONDS} s."
-        return Reading(starter, starter.names, problems=[problem])
+        return Reading(starter, starter.names, problems=[problem], timed_out=True)
     files = {path: data for path, data in files.items() if not path.lower().endswith(_NEVER_OPENED)}
     return Reading(starter, starter.names, modules, files, handed_in, problems)
 

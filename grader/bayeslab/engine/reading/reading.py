@@ -34,6 +34,7 @@ class Reading:
     files: dict[str, bytes] = field(default_factory=dict)  # what the code may open
     handed_in: list[str] = field(default_factory=list)  # the paths of all files
     problems: list[str] = field(default_factory=list)  # what could not be read as it stood
+    timed_out: bool = False  # then nothing was read
     extent: Extent = "quick"
     edits: tuple[Edit, ...] = ()  # those that mended slips, oldest first
 

@@ -4,14 +4,14 @@ import __future__
 
 import ast
 import marshal
-import pickle
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 from itertools import pairwise
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple
 
 from bayeslab.engine.reading import colab
 from bayeslab.engine.reading.names import Names, names_in
@@ -82,12 +82,11 @@ class Parsed:
         """Marshalled. An error that only the compiler finds is raised when the code runs."""
         if not self._compiled or self._compiled[0] != (origin, hints_are_text):
             try:
-                flags, node = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, self.node
+                flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
                 if hints_are_text:
                     flags |= __future__.annotations.compiler_flag
-                elif ":" in self.text:
-                    node = _with_forgiving_hints(node)
-                code = compile(ast.Module([node], []), origin, "exec", flags, True)
+                with nullcontext() if hints_are_text else _forgiving_hints(self.node):
+                    code = compile(ast.Module([self.node], []), origin, "exec", flags, True)
             except (SyntaxError, ValueError, RecursionError) as error:
                 line = getattr(error, "lineno", None) or self.node.lineno
                 raiser = "\n" * (line - 1) + f"raise SyntaxError({str(error)!r})"
@@ -96,16 +95,23 @@ class Parsed:
         return self._compiled[1]
 
 
-def _with_forgiving_hints(statement: ast.stmt) -> ast.stmt:
-    """A copy in which the hint `List[str]` is a call of `loader.hint("List[str]")`."""
-    copy = pickle.loads(pickle.dumps(statement))  # several times as quick as deepcopy
-    for node in ast.walk(copy):
-        for field in ("annotation", "returns"):
-            hint = getattr(node, field, None)
-            if hint and not isinstance(hint, ast.Starred):
-                call = ast.Call(ast.Name(HINT, ast.Load()), [ast.Constant(ast.unparse(hint))], [])
-                setattr(node, field, ast.fix_missing_locations(ast.copy_location(call, hint)))
-    return cast(ast.stmt, copy)
+@contextmanager
+def _forgiving_hints(statement: ast.stmt) -> Iterator[None]:
+    """Within this block, the hint `List[str]` is a call of `loader.hint("List[str]")`."""
+    hints = [
+        (node, field, hint)
+        for node in ast.walk(statement)
+        for field in ("annotation", "returns")
+        if (hint := getattr(node, field, None)) and not isinstance(hint, ast.Starred)
+    ]
+    try:
+        for node, field, hint in hints:
+            call = ast.Call(ast.Name(HINT, ast.Load()), [ast.Constant(ast.unparse(hint))], [])
+            setattr(node, field, ast.fix_missing_locations(ast.copy_location(call, hint)))
+        yield
+    finally:
+        for node, field, hint in hints:
+            setattr(node, field, hint)
 
 
 class Section(NamedTuple):

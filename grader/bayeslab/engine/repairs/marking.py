@@ -7,7 +7,7 @@ from bayeslab.engine.checking.attempt import Attempt
 from bayeslab.engine.checking.check import Check
 from bayeslab.engine.checking.solution import Signature
 from bayeslab.engine.checking.version import Version
-from bayeslab.engine.marking import add_task, failed_tasks, name_mistake, tasks_used_by
+from bayeslab.engine.marking import add_task, name_mistake, tasks_used_by
 from bayeslab.engine.reading.reading import Reading
 from bayeslab.engine.repairs import known_mistakes
 from bayeslab.engine.repairs.slips.search import EFFORT_PER_PART, mend_slip
@@ -56,7 +56,7 @@ def mark_with_repairs(original: Version, tasks: list[str], *, find_slips: bool) 
     with closing(_Repairs(original, edited=original)) as repairs:
         for task_id in tasks:
             helpers = _helpers(original, task_id)
-            versions = _versions_to_try(repairs, task_id, helpers, failed_tasks(result))
+            versions = _versions_to_try(repairs, task_id, helpers, result.failed_tasks)
             checks = original.suite.checks_of(task_id)
             attempts = [_best_attempt(repairs, versions, check) for check in checks]
             task = add_task(result, original, task_id, attempts)
@@ -67,7 +67,7 @@ def mark_with_repairs(original: Version, tasks: list[str], *, find_slips: bool) 
             if result.slips:
                 _keep_edit_secret(result.slips[-1], task, original, likeliest)
             _name_mistake(repairs, likeliest, task, result)
-            passed = [helper for helper in helpers if helper not in failed_tasks(result)]
+            passed = [helper for helper in helpers if helper not in result.failed_tasks]
             if find_slips and (mended := mend_slip(likeliest, task, passed)):
                 repairs.edited = original.with_reading(mended.reading)
                 result.slips.append(_slip(mended.reading, task))

@@ -1,7 +1,7 @@
 """The time that student code has spent in this process, counted as the grader counts it.
 
 Computing and sleeping count. Waiting for a core, importing a library and standing at a debugger's
-prompt do not.
+prompt do not. A repeating signal lets it be read even while no other thread can run.
 """
 
 import ctypes

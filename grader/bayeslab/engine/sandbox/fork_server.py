@@ -1,4 +1,4 @@
-"""Starting the fork server with a clean environment, and saying what its children may read."""
+"""Starting the fork server with a clean environment, and the messages to and from it."""
 
 import os
 import shutil

@@ -151,7 +151,6 @@ def _additions(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
         case ast.AugAssign(target) if scope.kind_of(target) == "list":
             yield scope.replace(node, f"[{text}]", "missing brackets", 3)
         case ast.If(test) | ast.While(test) | ast.IfExp(test) if test is node:
-            yield scope.replace(node, f"not {whole}", "a missing not", 0.8)
             return
         case ast.For(target, items) | ast.comprehension(target, items) if items is node:
             loops = ["{}.items()", "enumerate({})"] if isinstance(target, ast.Tuple) else []

@@ -3,7 +3,6 @@
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from textwrap import dedent, indent
 from typing import TypeGuard
 
@@ -88,12 +87,6 @@ def _wrong_indents(scope: Scope, node: ast.stmt, parent: ast.AST) -> Iterator[Ed
     for column in sorted({n.col_offset for n in neighbours if isinstance(n, ast.stmt)}):
         weight = 5 if isinstance(node, ast.Return) else 0.7
         yield scope.edit(start, end, indent(bare, margin[:1] * column), "a wrong indent", weight)
-    is_first_in_loop = isinstance(parent, ast.For | ast.While) and node is block[0] and block[1:]
-    if is_first_in_loop and isinstance(node, ast.Assign) and isinstance(parent, ast.stmt):
-        head = scope.source[scope.start(parent) : start].rstrip("\n")  # `total = 0` goes above it
-        moved = f"{bare}\n{scope.margin(parent)}{head}"
-        edit = scope.edit(scope.start(parent), end, moved, "a line out of place", 0.5)
-        yield replace(edit, blamed_line=node.lineno)
 
 
 def _ends_with(node: ast.AST, other: ast.stmt) -> bool:

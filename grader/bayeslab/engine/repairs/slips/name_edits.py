@@ -151,9 +151,6 @@ def _missing_bindings(scope: Scope, node: ast.Name) -> Iterator[Edit]:
         if name in re.split(r"\W+", names.rpartition(" as ")[2]):
             new = f"\n{source}import {name if source else names}"
             yield replace(scope.edit(end, end, new, "a missing import", 4), blamed_line=node.lineno)
-    for module in ("math", "np", "sparse"):
-        if evidence.own_tokens[module]:
-            yield scope.replace(node, f"{module}.{name}", "a missing module name", 0.5)
     if name not in scope.variables:
         for other in scope.variables:
             yield scope.replace(node, other, "a wrong variable", 0.4)
