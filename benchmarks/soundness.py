@@ -33,8 +33,10 @@ OPEN_TASK = "open_features"  # any design keeps its docstring, and earns what it
 ACCURACY_THRESHOLD = 0.8
 
 
-def grade(workers: Workers, source: str, tasks: list[str], *, repair: bool = False) -> Result:
-    result = workers.grade(Submission("hw", {"hw.py": source.encode()}), tasks, repair=repair)
+def grade(workers: Workers, source: str, tasks: list[str], *, find_slips: bool = False) -> Result:
+    result = workers.grade(
+        Submission("hw", {"hw.py": source.encode()}), tasks, find_slips=find_slips
+    )
     assert not result.fault, result.fault
     return result
 
@@ -105,7 +107,7 @@ def try_answers(kit: Kit, workers: Workers, counts: Counter[str], folder: Path) 
         source = edited(base, answer)
         is_open = answer.get("task") == OPEN_TASK or OPEN_TASK in changed_functions(base, source)
         tasks = [task for task in kit.tasks if task != OPEN_TASK or is_open]
-        result = grade(workers, source, tasks, repair=True)
+        result = grade(workers, source, tasks, find_slips=True)
         lost = [check.id for check in failed(result) if check.id not in steps_missed]
         if "task" in answer:
             verdicts = verdicts_on_wrong(answer["task"], lost, result, changed_lines(base, source))

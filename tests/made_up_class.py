@@ -54,7 +54,13 @@ class MadeUpGrader:
             score = int("".join(re.findall(rf"'{name}': (\d+)", text)) or task.points)
             points = {"score": score, "max_score": task.points}
             status = "passed" if score == task.points else "failed"
-            check = Verdict(title="It is right.", hidden=True, status=status, **points)
+            check = Verdict(
+                id=f"{name}.hidden.right",
+                title="It is right.",
+                hidden=True,
+                status=status,
+                **points,
+            )
             check.detail = f"secret input, got {score}"
             if status == "failed" and "# off by one" in text:
                 check.mistake = "off_by_one"

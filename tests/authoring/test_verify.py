@@ -43,6 +43,8 @@ def test_one_task_can_be_proved_alone(kit):
     assert "count_types: verified, with 1 wrong" in said and "floor_division" not in said
     said = bayeslab("verify", "--kit", kit, "--task", "mean", status=1).stdout
     assert "floor_division: loses no points" in said and "tokens_not_types" not in said
+    both = bayeslab("verify", "--kit", kit, "--task", "mean", "--task", "count_types", status=1)
+    assert "mean: NOT verified" in both.stdout and "count_types: verified" in both.stdout
     said = bayeslab("verify", "--kit", kit, "--task", "count_type", status=2).stderr
     assert "Did you mean count_types?" in said
 
@@ -56,6 +58,9 @@ def test_figures_follow_any_change_of_their_code(kit):
     assert "first.ipynb is stale" in bayeslab("verify", "--kit", kit, status=1).stdout
     bayeslab("release", "student", "--kit", kit, "--out", kit.parent / "out")
     assert "It is 5.125." in (kit.parent / "out/handout.html").read_text()
+    edit(kit / "assignment/figures.py", "return", "")
+    edit(kit / "assignment/figures.py", "     {", "    {")
+    assert "must return a dictionary" in bayeslab("starter", "--kit", kit, status=2).stderr
 
 
 def test_every_problem_is_reported_at_once(kit):

@@ -233,3 +233,11 @@ def test_a_damaged_result_or_answer_key_is_worked_out_again(course):
     for path in [*course.home.glob("out/instructor-only/parts/*"), *course.home.rglob("*.bin")]:
         path.write_bytes(path.read_bytes()[:20])
     assert course.grade() == {"first", "second"} and course.reports() == before
+
+
+def test_a_broken_check_file_is_named(course):
+    write(course.home, {HIDDEN: "def x(:"})
+    done = bayeslab(
+        "grade-class", "class", "--kit", "kit", "--out", "out", cwd=course.home, status=3
+    )
+    assert "hidden/first/test_mean.py is broken" in done.stderr and "Median" not in done.stdout

@@ -4,7 +4,11 @@ import re
 
 import pytest
 
-from support import TYPICAL, checks, confined, lost, notebook
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.reading.files import Submission
+from bayeslab.engine.reading.reader import read_submission
+from bayeslab.engine.reading.starter import Starter
+from support import PRESENCE, TYPICAL, checks, confined, lost, notebook
 
 TASK = ["word_features"]
 USES_PREFIX = "def word_features(t):\n    return {PREFIX + w: t.count(w) for w in t}\n"
@@ -87,15 +91,27 @@ def test_files_can_be_moved_between_folders(grade, move):
 def test_unseeded_draws_repeat(grade, draw):
     source = "import os, random, uuid, numpy as np\nGENERATOR = np.random.default_rng()\n"
     source += f"def word_features(t): return {{'a': {draw}, 'b': {draw}}}"
-    first = grade(source, tasks=TASK, repair=False)
-    assert first == grade(source, tasks=TASK, repair=False)
+    first = grade(source, tasks=TASK, find_slips=False)
+    assert first == grade(source, tasks=TASK, find_slips=False)
     drawn = re.search(r"got: +\{'a': (.*), 'b': (.*)\}", checks(first, TASK[0])[0].message)
     assert drawn[1] != drawn[2]
 
 
-def test_a_seed_from_the_clock_is_flagged(grade):
-    result = grade(f"import random, time\nrandom.seed(int(time.time()))\n{TYPICAL}", tasks=TASK)
+@pytest.mark.parametrize(
+    "line",
+    ["random.seed(int(time.time()))", "t = time.time_ns(); s = t % 99; rng = random.Random(s)"],
+)
+def test_a_seed_from_the_clock_is_flagged(grade, line):
+    result = grade(f"import random, time\n{line}\n{TYPICAL}", tasks=TASK)
     assert result.flags == ["hw.py, line 2: a seed comes from the clock, so results may vary."]
+
+
+def test_an_old_draft_of_two_parts_does_not_beat_a_parts_own_file(small_kit):
+    kit = Kit.open(small_kit, "core,bpe")
+    files = {"core.py": TYPICAL, "old/draft.py": f"{PRESENCE}\n{kit.solution('bpe')}"}
+    submission = Submission("", {name: text.encode() for name, text in files.items()})
+    graded = read_submission(submission, Starter.of(kit)).graded
+    assert (graded["word_features"].path, graded["merge_pair"].path) == ("core.py", "old/draft.py")
 
 
 def test_what_one_check_leaves_behind_fails_no_other(grade):
@@ -107,7 +123,7 @@ def word_features(tokens):
     assert len(calls) <= 2
     return {"WORD_" + token: tokens.count(token) for token in tokens}
 """
-    verdicts = checks(grade(source, tasks=TASK, repair=False), TASK[0])
+    verdicts = checks(grade(source, tasks=TASK, find_slips=False), TASK[0])
     public = [verdict.status for verdict in verdicts if not verdict.hidden]
     assert "error" in {verdict.status for verdict in verdicts} and public.count("passed") > 2
 
@@ -130,3 +146,16 @@ def test_a_slip_is_found_in_a_long_file(grade, filler, old, new):
     source = f"{rest}def tidy(tokens): return tokens\n{TYPICAL.replace(old, new)}\n{rest}"
     (slip,) = grade(source, tasks=TASK).slips
     assert new in source.split("\n")[slip.line - 1]
+
+
+def test_a_comment_or_a_stopwatch_is_no_seed(grade):
+    source = TYPICAL.replace(
+        "    return features", "    # random.seed(time.time())\n    return features"
+    )
+    source += "\nimport random, time\nstart = time.time()\nSEED = 1\nrandom.seed(SEED)"
+    assert not grade(source, tasks=TASK).flags
+
+
+def test_a_function_that_exec_defines_is_not_said_to_be_missing(grade):
+    result = grade(f"PREFIX = 'WORD_'\nexec({USES_PREFIX!r})", tasks=TASK)
+    assert not lost(result) and not result.flags

@@ -65,7 +65,7 @@ def test_a_flat_prior_is_shown_a_small_input_and_no_hint_of_underflow(graders):
     source = SOLUTION.replace("alpha=self.alpha)", "alpha=self.alpha, fit_prior=False)")
     submission = Submission("hw", {"hw.py": source.encode()})
     for task in ("classifier", "movie_reviews"):
-        (result,) = graders.grade(submission, [task], repair=False).tasks
+        (result,) = graders.grade(submission, [task], find_slips=False).tasks
         messages = "".join(check.message for check in result.checks)
         assert result.score < result.max_score
         assert "2,000" not in messages and "log space" not in messages

@@ -78,7 +78,7 @@ def test_in_a_constant_and_in_a_loop_that_never_ends(grade):
 
 def test_the_first_task_keeps_its_score_and_the_next_slip_is_found(grade):
     source = WRONG_METHOD.replace("row[i] for", "row[0] for")
-    result, unrepaired = grade(source), grade(source, repair=False)
+    result, unrepaired = grade(source), grade(source, find_slips=False)
     assert lost(result) == {"classifier", "binary_counts"}
     assert result.tasks[3].score == unrepaired.tasks[3].score < 15
     assert [slip.line for slip in result.slips] == [52, 56]
@@ -130,9 +130,9 @@ def test_the_same_file_gets_the_same_result(grade):
 
 
 def test_a_known_mistake_costs_one_task_even_without_a_search(grade):
-    result = grade(FLAT_PRIOR, repair=False)
+    result = grade(FLAT_PRIOR, find_slips=False)
     assert lost(result) == {"classifier"} and not result.slips
-    also_wrong = grade(FLAT_PRIOR.replace("row[i] for", "row[i] + 1 for"), repair=False)
+    also_wrong = grade(FLAT_PRIOR.replace("row[i] for", "row[i] + 1 for"), find_slips=False)
     assert lost(also_wrong) == {"classifier", "binary_counts"}
 
 

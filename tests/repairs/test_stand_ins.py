@@ -12,7 +12,7 @@ from support import CLASSIFIER, CONFINED, IMPORTS, PRESENCE, SOLUTION, TYPICAL, 
 
 @pytest.fixture
 def grade(grade):
-    return partial(grade, repair=False)
+    return partial(grade, find_slips=False)
 
 
 def test_a_helpers_bug_costs_once(grade):
@@ -146,5 +146,5 @@ def create_vocab(examples):
 """
     with Workers(Kit.open(own_kit), sandbox=CONFINED) as workers:
         submission = Submission("hw", {"hw.py": source.encode()})
-        result = workers.grade(submission, ["word_features", "create_vocab"], repair=False)
+        result = workers.grade(submission, ["word_features", "create_vocab"], find_slips=False)
     assert "used up its time" in checks(result, "create_vocab")[0].message

@@ -146,17 +146,17 @@ def test_nothing_reaches_the_next_submission(grade):
     look += "raise KeyError(['left' in place for place in places])"
     leave = "import builtins, numpy\nbuiltins.left = numpy.left = open('left', 'w')\n"
     for source, found in ((leave + look, True), (look, False)):
-        result = grade(with_body(source), tasks=["create_vocab"], repair=False)
+        result = grade(with_body(source), tasks=["create_vocab"], find_slips=False)
         assert f"KeyError: {[found] * 3}" in checks(result, "create_vocab")[0].message
 
 
 def test_chance_does_not_move_a_grade(grade, small_kit):
     """Python salts its hashes anew in each process, so the second run has a server of its own."""
     draws = "import random, numpy\nraise KeyError(random.random(), numpy.random.rand(), hash('x'))"
-    first = grade(with_body(draws), tasks=["create_vocab"], repair=False)
+    first = grade(with_body(draws), tasks=["create_vocab"], find_slips=False)
     with Workers(Kit.open(small_kit)) as workers:
         submission = Submission("hw", {"hw.py": with_body(draws).encode()})
-        assert first == workers.grade(submission, ["create_vocab"], repair=False)
+        assert first == workers.grade(submission, ["create_vocab"], find_slips=False)
     assert "KeyError: (0." in checks(first, "create_vocab")[0].message
 
 

@@ -36,12 +36,12 @@ def test_a_refusal_is_flagged_and_told_even_if_it_is_caught(
 
 def test_a_result_does_not_tell_the_scratch_folders_random_name(grade):
     body = "print(os.getcwd()); open(os.path.abspath('../solution/core.py'))"
-    first, second = (grade(doing(body), tasks=["create_vocab"], repair=False) for _ in range(2))
+    first, second = (grade(doing(body), tasks=["create_vocab"], find_slips=False) for _ in range(2))
     assert first == second and "(../solution/core.py)" in first.flags[0]
 
 
 def test_a_refusal_that_no_hook_sees_is_flagged_by_its_error(grade):
-    result = grade(doing("os.setsid()"), tasks=["create_vocab"], repair=False)
+    result = grade(doing("os.setsid()"), tasks=["create_vocab"], find_slips=False)
     assert "operating system" in result.notes[0] and result.flags
 
 
@@ -66,7 +66,7 @@ def test_a_refusal_tells_the_student_nothing_of_hidden_input(grade):
     ids=["in a check", "at the top", "by its file", "in an experiment"],
 )
 def test_graded_code_that_reads_a_corpus_is_flagged(grade, source, flagged):
-    result = grade(source, tasks=["create_vocab"], repair=False)
+    result = grade(source, tasks=["create_vocab"], find_slips=False)
     assert any("reads masc_spam" in flag for flag in result.flags) == flagged
 
 
@@ -115,5 +115,6 @@ def test_a_full_disk_is_the_graders_fault_and_is_graded_again(small_kit, tmp_pat
 
 def test_a_full_disk_cannot_be_claimed(grade):
     assert (
-        grade(doing("raise OSError(28, 'full')"), tasks=["create_vocab"], repair=False).score == 0
+        grade(doing("raise OSError(28, 'full')"), tasks=["create_vocab"], find_slips=False).score
+        == 0
     )

@@ -84,15 +84,15 @@ class GradedFolder:
         self.path = path
         self.added = path / "added"
         self.decisions = path / "decisions"
-        self.notes = path / STAFF_ONLY
+        self.staff_only = path / STAFF_ONLY
         self.own_files = OwnFiles(path)
 
     def recall(self, name: str, shape: type[T]) -> T | None:
         """A note that an earlier run left. Without it, a run only knows less."""
-        return read_json(self.notes / name, shape)
+        return read_json(self.staff_only / name, shape)
 
     def remember(self, name: str, note: object) -> None:
-        write_if_changed(self.notes / name, msgspec.json.encode(note))
+        write_if_changed(self.staff_only / name, msgspec.json.encode(note))
 
     def save_run(self, run: LastRun) -> None:
         """Without the students' files, which stay in the download."""
@@ -110,7 +110,7 @@ class GradedFolder:
 
     def graded_keys(self) -> list[str]:
         """The key of each student who has a raw result here."""
-        return sorted(path.stem for path in self.notes.glob("*.json"))
+        return sorted(path.stem for path in self.staff_only.glob("*.json"))
 
     def load(self, key: str) -> StoredResult | None:
         return self.recall(f"{key}.json", StoredResult)

@@ -48,20 +48,21 @@ class Request:
 class ClassRun(NamedTuple):
     overview: Overview
     graded_now: int  # the students for whom some part was graded again
-    faults: int
+    faults: list[str]  # how the grader broke, for each student who is held
 
 
 def grade_class(kit: Kit, request: Request, pool: Workers | Cluster) -> ClassRun:
     terms = [earlier_term(path) for path in request.compare_with]
     graded = _prepare(kit, request)
-    graded.note_bases()  # against the results that the instructor has seen
+    graded.note_each_basis()  # against the results that the instructor has seen
     graded_now = _grade(graded, pool)
-    graded.note_bases()  # of the students who had no result before
+    graded.note_each_basis()  # of the students who had no result before
     compare_class(graded, terms)
     overview = publish(graded)
     graded.run.finished = True
     graded.folder.save_run(graded.run)
-    return ClassRun(overview, graded_now, len(graded.run.faults))
+    faults = sorted(stored.result.fault or "" for stored in graded.run.faults.values())
+    return ClassRun(overview, graded_now, faults)
 
 
 def _prepare(kit: Kit, request: Request) -> GradedClass:
@@ -85,7 +86,7 @@ def _prepare(kit: Kit, request: Request) -> GradedClass:
     if not overrides.override_files(folder.path):
         write_if_changed(folder.path / "overrides.csv", overrides.HEADER.encode())
     if request.gradebook:
-        write_if_changed(folder.notes / run.gradebook, request.gradebook.read_bytes())
+        write_if_changed(folder.staff_only / run.gradebook, request.gradebook.read_bytes())
     folder.save_run(run)
     return graded
 
@@ -111,7 +112,7 @@ def require_same_homework(before: Homework, now: Homework, folder: GradedFolder)
 
 def _earlier_export(folder: GradedFolder) -> Gradebook | None:
     """A run without --gradebook fills none, but still knows the students by their real names."""
-    copies = sorted(folder.notes.glob(f"{_EXPORT}*"), key=lambda path: path.stat().st_mtime)
+    copies = sorted(folder.staff_only.glob(f"{_EXPORT}*"), key=lambda path: path.stat().st_mtime)
     return read_gradebook(copies[-1]) if copies else None
 
 

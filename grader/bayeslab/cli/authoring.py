@@ -34,7 +34,9 @@ def add_commands(commands: Commands) -> None:
 
     text = "prove the checks on the solution, the starter and every variant, and try the release"
     sub = add_command(commands, "verify", verify, text)
-    sub.add_argument("--task", metavar="ID", help="prove only this task, which is quicker")
+    sub.add_argument(
+        "--task", metavar="ID", action="append", help="prove only this task, which is quicker"
+    )
     add_kit_options(sub)
     add_jobs_option(sub)
 
@@ -154,22 +156,28 @@ def verify(options: Namespace) -> int:
     from bayeslab.authoring.merging.newer_homework import unsettled_clashes
     from bayeslab.authoring.verify.part import verify_part
 
-    task = options.task
-    kit = open_kit(options, None if task is None else "all")
-    if task is not None and task not in kit.tasks:
-        near = get_close_matches(task, kit.tasks, n=1)
-        advice = f"Did you mean {near[0]}?" if near else f"Try one of: {', '.join(kit.tasks)}"
-        if task in kit.settings.off:
-            advice = "It is in `off`"
-        raise UsageError(f"--task: no task that is on is called `{task}`. {advice}")
+    tasks = options.task or []
+    kit = open_kit(options, "all" if tasks else None)
+    for task in tasks:
+        _require_task(kit, task)
     problems = list(unsettled_clashes(kit.root))
-    for part in [kit.part_of(task)] if task else kit.parts:
+    wanted = [(kit.part_of(task), task) for task in tasks] or [(part, None) for part in kit.parts]
+    for part, task in wanted:
         problems += verify_part(Kit.open(kit.root, part), options.jobs or cores(), say, task)
     for problem in dict.fromkeys(problems):
         say(f"Problem: {problem}")
-    if task and not problems:
+    if tasks and not problems:
         say("Before you release, run `bayeslab verify` without --task.")
     return 1 if problems else 0
+
+
+def _require_task(kit: Kit, task: str) -> None:
+    if task in kit.settings.off:
+        raise UsageError(f"--task: `{task}` is in `off`, so there is nothing to prove")
+    if task not in kit.tasks:
+        near = get_close_matches(task, kit.tasks, n=1)
+        advice = f"Did you mean {near[0]}?" if near else f"Try one of: {', '.join(kit.tasks)}"
+        raise UsageError(f"--task: no task of {', '.join(kit.parts)} is called `{task}`. {advice}")
 
 
 def starter(options: Namespace) -> int:

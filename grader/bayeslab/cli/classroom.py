@@ -1,12 +1,13 @@
 """The commands for a whole class."""
 
+import statistics
 from argparse import Namespace
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bayeslab.cli.common import Commands, add_command, add_grading_options, open_kit, say
-from bayeslab.engine.errors import UsageError
+from bayeslab.engine.errors import GraderError, UsageError
 from bayeslab.engine.kit import Kit
 from bayeslab.workers.pool import Workers, cores
 
@@ -68,7 +69,9 @@ def grade_class(options: Namespace) -> int:
     say(f"{len(overview.rows)} students: {graded_now} graded now, the rest unchanged.")
     say(overview.as_text())
     say(f"Open {out / 'index.html'}, or mark in the browser: bayeslab review {out}")
-    return 3 if faults else 0
+    if faults:  # usually they are all one, such as a check file that does not parse
+        raise GraderError(statistics.mode(faults))
+    return 0
 
 
 def _pool(kit: Kit, options: Namespace) -> "Workers | Cluster":

@@ -39,7 +39,7 @@ class Workspace:
             raise UsageError(f"{error}. Name this class's kit with --kit") from None
         stamps = self._class_stamps(kit), self._marker_stamps()  # before the files are read
         self.graded = GradedClass(self.folder, kit, run)
-        self.graded.note_bases()
+        self.graded.note_each_basis()
         self._pairs = noted_pairs(self.graded)
         # An alias stands for a student where names are hidden, and puts them in a marker's share.
         self.aliases = {key: lasting_hash(key, 10) for key in self.graded.students}
@@ -58,7 +58,9 @@ class Workspace:
 
     def _class_stamps(self, kit: Kit) -> Stamps:
         settings = kit.root / "assignment" / "assignment.toml"
-        return _stamps([self.folder.notes / LAST_RUN, settings, *override_files(self.folder.path)])
+        return _stamps(
+            [self.folder.staff_only / LAST_RUN, settings, *override_files(self.folder.path)]
+        )
 
     def _marker_stamps(self) -> Stamps:
         return _stamps(marker_files.paths(self.folder.decisions))

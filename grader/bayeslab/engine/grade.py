@@ -95,7 +95,7 @@ def _mark(
         if debug or version.suite.kit.released:
             return mark_as_handed_in(version, tasks, debug or DebugOptions())
         # Repairs need the solution, so a student's release does not have them.
-        from bayeslab.engine.repairs.marking import mark_with_repairs
+        from bayeslab.engine.repairs.charging import mark_with_repairs
 
         return mark_with_repairs(version, tasks, find_slips=find_slips)
 

@@ -1,4 +1,4 @@
-"""From attempts to verdicts. `repairs/marking.py` builds on this where the solution is at hand."""
+"""From attempts to verdicts. `repairs/charging.py` builds on this where the solution is at hand."""
 
 from bayeslab.engine.checking.attempt import Attempt, Failure
 from bayeslab.engine.checking.check import Check

@@ -33,8 +33,10 @@ def note_what_ran(version: Version, result: Result) -> None:
     log, budget = version.log, version.budget
     out_of_time = []
     if budget.seconds_left <= 0:
-        seconds = budget.seconds_allowed
-        out_of_time = [f"Grading stopped at the limit of {seconds:g} s for a whole submission."]
+        limit = (
+            f"{budget.seconds_allowed:g} s for a whole submission's work on {version.suite.part}"
+        )
+        out_of_time = [f"Grading stopped at the limit of {limit}."]
     failures = (log.skipped | log.stopped).items()
     skipped = _tidy(f"{where} was skipped: {reason}" for where, reason in failures)
     refusals = _explained([notice for notice in log.notices if isinstance(notice, Refused)])
@@ -57,10 +59,11 @@ def note_what_ran(version: Version, result: Result) -> None:
 
 def note_what_was_read(reading: Reading, result: Result) -> None:
     """On the whole submission's result: remarks on its files, and their code."""
-    alerts = _tidy(remarks.alerts(reading))
-    hints = _tidy(remarks.hints(reading)) if result.failed_tasks else []
-    result.notes[:0] = [*alerts, *hints]
-    result.flags[:0] = alerts
+    something_ran = any(v.status == "passed" for task in result.tasks for v in task.checks)
+    alerts = _tidy(remarks.alerts(reading, something_ran=something_ran))
+    causes = _tidy(remarks.likely_causes(reading)) if result.failed_tasks else []
+    result.notes[:0] = [*alerts, *causes]
+    result.flags[:0] = [*alerts, *_tidy(remarks.flags(reading))]
     room = MAX_CODE_CHARACTERS
     for origin, source in reading.sources.items():
         if room > 0:

@@ -1,4 +1,4 @@
-"""What grading found. Every report is a function of it.
+"""What grading found in one submission.
 
 Marking fills in the verdicts, slips and answers. `scoring.py` then adds points and wording.
 """
@@ -79,7 +79,7 @@ class WrittenAnswer(Struct, kw_only=True):
 
 class Result(Struct, kw_only=True):
     format: int = 1
-    submission: str = ""
+    submission: str = ""  # its name. In a class, that is the student's
     score: int | float | None = 0  # None after a fault: that is never a student's zero
     max_score: int = 0
     raw_score: int | float | None = None  # the grader's own, where a person has changed it

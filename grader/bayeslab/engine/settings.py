@@ -134,7 +134,10 @@ def _require_format(found: object, root: Path) -> None:
 def _upgrade_advice(version: object, root: Path) -> str:
     if version == __version__:
         return ""
-    return f". If an older bayeslab made this kit, run `bayeslab upgrade --kit {root}`"
+    return (
+        ". If this worked with an older bayeslab, do not delete it, as grades may rest on it: "
+        f"run `bayeslab upgrade --kit {root}`"
+    )
 
 
 def _locate(table: dict[str, Any]) -> str | None:

@@ -58,9 +58,9 @@ def for_grading(kit: Kit, request: Request) -> str:
         if backup := _adopt(folder, request.gradebook):
             said = f"The earlier reports, with any edits of yours, are kept in: {backup.name}/"
     for_the_desk(folder)
-    shutil.rmtree(folder.notes / "runs", ignore_errors=True)
-    if (folder.notes / "written").is_file():
-        (folder.notes / "written").unlink()
+    shutil.rmtree(folder.staff_only / "runs", ignore_errors=True)
+    if (folder.staff_only / "written").is_file():
+        (folder.staff_only / "written").unlink()
     return said
 
 

@@ -18,7 +18,7 @@ _MAX_LISTED = 20
 @dataclass
 class Overview:
     kit: Kit
-    rows: list[FinalGrade]  # whose results have no verdicts and no code, to save memory
+    rows: list[FinalGrade]  # without their code and their verdicts' messages, to save memory
     pairs: list[Pair]
     lists: dict[str, list[str]] = field(default_factory=dict)  # what else the instructor must know
     gradebook: str = ""  # a sentence on what was entered
@@ -98,7 +98,8 @@ class Overview:
         ]
 
     def as_text(self) -> str:
-        lines = [f"Median {self.median:.0f}%. {len(self.flagged)} need a look."]
+        median = f"Median {self.median:.0f}%. " if self.percentages else ""
+        lines = [f"{median}{len(self.flagged)} need a look."]
         if awaiting := sum(bool(row.awaiting) for row in self.rows):
             lines.append(
                 f"{awaiting} await marks for written answers, and have no final grade yet."

@@ -80,15 +80,14 @@ class Workers:
         tasks: list[str] | None = None,
         *,
         trusted: bool = False,
-        repair: bool = True,
+        find_slips: bool = True,
     ) -> Result:
         """If the grader breaks, the result has a fault and no score.
 
-        A `trusted` submission is graded even where nothing can be confined. Without `repair`
-        there is no search for slips.
+        A `trusted` submission is graded even where nothing can be confined.
         """
         confined = not self._sandbox.lets_out(submission, trusted=trusted)
-        job = Job(self._sandbox.address(confined=confined), submission, tasks, repair)
+        job = Job(self._sandbox.address(confined=confined), submission, tasks, find_slips)
         return self._grade(job, confined=confined)[0]
 
     def regrade(self, submission: Submission, remembered: dict[str, Result]) -> Graded:
@@ -139,6 +138,7 @@ class Workers:
         return worker
 
     def _ask(self, job: Job) -> Any:
+        """At the other end, `worker._do` does the job. If that process dies, another tries."""
         worker = self._idle.get()
         try:
             for _ in range(2):

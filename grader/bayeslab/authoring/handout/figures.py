@@ -31,7 +31,8 @@ def figures(kit: Kit, part: str) -> dict[str, Any]:
         return {}
     parse(kit.root, f"solution/{part}.py")  # names the line of a syntax error
     printed = run_module([__spec__.name, part], kit.root, f"{SOURCE}: `{part}`", kit.root, env={})
-    measured: dict[str, Any] = json.loads(printed)
+    if not isinstance(measured := json.loads(printed), dict):
+        raise UsageError(f"{SOURCE}: `{part}` must return a dictionary of figures")
     return measured
 
 

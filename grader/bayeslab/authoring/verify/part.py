@@ -119,7 +119,7 @@ def _prove(
     """Adds to `problems`, and returns whether the solution passes."""
     kit = workers.kit
     (part,) = kit.parts
-    grade = partial(workers.grade, trusted=True, repair=False)
+    grade = partial(workers.grade, trusted=True, find_slips=False)
     name = f"{part}.py"
     solution = Claim("solution", name, Submission(name, {name: kit.solution(part).encode()}))
     threads = ThreadPoolExecutor(workers.jobs)

@@ -26,7 +26,7 @@ from bayeslab.reports.final_grade import FinalGrade
 
 
 class ResultSummary(NamedTuple):
-    """A raw result without its checks and code, so that thousands fit in memory."""
+    """A raw result without its code and its verdicts' texts, so that thousands fit in memory."""
 
     result: Result
     concerns: list[Concern]
@@ -68,7 +68,7 @@ class GradedClass:
             self.rubrics = rubrics_now
             self._final_grades.clear()
 
-    def note_bases(self) -> None:
+    def note_each_basis(self) -> None:
         """Note, for each new score in the overrides, how its student stood when it was typed.
 
         A 9 that replaced a 7 is then known to be a raise, and lets a regrade to 10 through.
@@ -130,7 +130,7 @@ class GradedClass:
         return [self.final_grade(key) for key in self.students if self.has_grade(key)]
 
     def final_grade(self, key: str) -> FinalGrade:
-        """Without checks and code. It is worked out again only if its decisions have changed."""
+        """Without code and messages. It is worked out again only if its decisions have changed."""
         decisions = self.decisions_for(key)
         if key not in self._final_grades or self._final_grades[key][0] != decisions:
             result = self.summary(self.author(key)).result
@@ -138,6 +138,7 @@ class GradedClass:
         return self._final_grades[key][1]
 
     def final_grade_in_full(self, key: str) -> FinalGrade:
+        """For the pages on one student. It reads their result from the disk."""
         return self._apply(
             key, self.stored_result(self.author(key)).result, self.decisions_for(key)
         )
@@ -178,8 +179,7 @@ class GradedClass:
         if key not in self._summaries:
             stored = self.stored_result(key)
             result = stored.result
-            brief = replace(result, tasks=[replace(t, checks=[]) for t in result.tasks], code={})
-            summary = ResultSummary(brief, concerns(result), behaviours(result))
+            summary = ResultSummary(_without_texts(result), concerns(result), behaviours(result))
             self._summaries[key] = summary
         return self._summaries[key]
 
@@ -188,6 +188,14 @@ class GradedClass:
         for key in keys:
             self._summaries.pop(key, None)
         self._final_grades.clear()
+
+
+def _without_texts(result: Result) -> Result:
+    tasks = [
+        replace(task, checks=[replace(v, title="", message="", detail="") for v in task.checks])
+        for task in result.tasks
+    ]
+    return replace(result, tasks=tasks, code={})
 
 
 def _nothing_handed_in(kit: Kit) -> Result:

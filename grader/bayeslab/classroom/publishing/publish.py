@@ -89,7 +89,7 @@ def _filled_gradebook(graded: GradedClass, overview: Overview) -> dict[str, byte
         work = dataclasses.replace(student.hand_in, student=row.name, late=late)
         score = None if row.withheld else row.result.score
         grades.append(GradeToEnter(work, score, row.result.max_score, row.withheld))
-    book = read_gradebook(folder.notes / run.gradebook)
+    book = read_gradebook(folder.staff_only / run.gradebook)
     column = book.choose(run.column, run.download_title)
     ours = folder.recall(GRADEBOOK_ENTRIES, EnteredGrades) or {}
     filled = fill_gradebook(book, column, grades, ours, run.overwrite)

@@ -147,7 +147,7 @@ class Runner:
         return reply
 
     def receive(self, message: Message) -> bytes:
-        """Student code can forge any of these, so none is believed beyond the harm to itself."""
+        """Student code can forge any of these, so none may gain points or reveal hidden input."""
         match message:
             case Callback():
                 return self._answer(message)

@@ -33,8 +33,9 @@ class Version:
     def __post_init__(self) -> None:
         self.attempts: dict[str, Attempt] = {}  # by the check's id
         self._runners: dict[bool, Runner] = {}  # hidden input gets a process of its own
-        self._shared: dict[tuple[str, bool], dict[str, Any]] = defaultdict(dict)  # by check file
-        self._tried_afresh: set[tuple[str, bool]] = set()  # check files
+        # These two go by a check file, which is a task and whether it is the hidden one.
+        self._shared: dict[tuple[str, bool], dict[str, Any]] = defaultdict(dict)
+        self._tried_afresh: set[tuple[str, bool]] = set()
         self._keeps_state = False
 
     @classmethod

@@ -14,19 +14,19 @@ _SET_ASIDE = re.compile(r"(?<![a-z])(backup|bak|draft|old)(?![a-z])", re.I)
 _COPY_NUMBER = re.compile(r"(?:-| ?\()(\d{1,3}|[0-9a-f]{8}-[-0-9a-f]{27})\)?$")
 
 
-def best_first(modules: Iterable[Module], starter: Starter) -> list[Module]:
-    """The files in the order in which they are most likely to be the student's final work."""
+def best_first(modules: Iterable[Module], starter: Starter, names: list[str]) -> list[Module]:
+    """The files in the order in which they are most likely to be the final work on these names."""
 
     def merits(module: Module) -> tuple[object, ...]:
         stem = PurePosixPath(module.path).stem
         return (
-            _work_done(module, starter),
+            _work_done(module, starter, names),
             not _SET_ASIDE.search(module.path),
             _copy_number(stem),
             module.is_notebook,  # a script is often an older export
             -module.path.count("/"),
             "final" in module.path.lower(),
-            stem in starter.stems,
+            stem in starter.parts,
             [int(number) for number in re.findall("[0-9]{1,9}", module.path)],  # v10 before v9
         )
 
@@ -34,9 +34,14 @@ def best_first(modules: Iterable[Module], starter: Starter) -> list[Module]:
     return sorted(by_path, key=merits, reverse=True)
 
 
-def definitions(name: str, modules: Iterable[Module]) -> list[Statement]:
-    """Each file's last definition of a name. Written code comes first, then imports, then stubs."""
-    last = [binders[-1] for module in modules if (binders := module.binders(name))]
+def definitions(name: str, modules: Iterable[Module], starter: Starter) -> list[Statement]:
+    """Each file's last definition of a name. Written code comes first, then imports, then stubs.
+
+    Files are compared on the name's own part, or an old draft of every part would beat core.py.
+    """
+    part = next((names for names in starter.parts.values() if name in names), starter.names)
+    rivals = best_first((module for module in modules if module.binders(name)), starter, part)
+    last = [module.binders(name)[-1] for module in rivals]
     return sorted(last, key=lambda found: (-found.parsed.state, is_alias(found)))
 
 
@@ -64,10 +69,10 @@ def _copy_number(stem: str) -> int:
     return int(match[1]) if match[1].isdecimal() else 1000
 
 
-def _work_done(module: Module, starter: Starter) -> int:
+def _work_done(module: Module, starter: Starter, names: list[str]) -> int:
     """How many of the graded functions, methods and variables are written."""
     nodes: list[ast.stmt] = []
-    for name in starter.names:
+    for name in names:
         for last in module.binders(name)[-1:]:
             if isinstance(last.node, ast.ClassDef):
                 methods = (node for node in last.node.body if isinstance(node, ast.FunctionDef))

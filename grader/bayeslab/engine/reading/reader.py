@@ -34,7 +34,9 @@ def read_submission(submission: Submission, starter: Starter) -> Reading:
             files |= created
             scripts = [path for path in created if path.endswith(".py")]
             modules |= _read_modules(scripts, files, starter, problems)
-            modules = {m.path: m for m in choice.best_first(modules.values(), starter)}
+            modules = {
+                m.path: m for m in choice.best_first(modules.values(), starter, starter.names)
+            }
     except (RecursionError, TimeoutError):
         problem = f"The code is too tangled or too long to be read in {MAX_READING_SECONDS} s."
         return Reading(starter, starter.names, problems=[problem], timed_out=True)

@@ -54,7 +54,7 @@ class Reading:
 
     def definitions(self, name: str) -> list[Statement]:
         """Each file's definition of a name. The first is the one that is graded."""
-        return choice.definitions(name, self.modules.values())
+        return choice.definitions(name, self.modules.values(), self.starter)
 
     @cached_property
     def graded(self) -> dict[str, Statement]:

@@ -1,9 +1,12 @@
-"""What a reader would point out about the code that is graded, before any of it runs."""
+"""What a reader would point out about a submission, before any of it runs.
+
+Graded code is `reading.needed`: the graded definitions, and the statements that they name.
+"""
 
 import ast
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from importlib.util import find_spec
 
@@ -17,10 +20,8 @@ from bayeslab.engine.reading.syntax import CONFLICT, Broken
 _PYTHON_2 = re.compile(
     r"^[ \t]*(print +[^\s(=]|except +\w+ *, *\w+ *:)|\.(iteritems|has_key)\(|\bxrange\(", re.M
 )
-# random.seed(time.time()), or default_rng(os.getpid())
-_CLOCK_SEED = re.compile(
-    r"\b(seed|Random|RandomState|default_rng)\([^#\n]{0,80}\b(time|time_ns|now|perf_counter|getpid)\("
-)
+_SEEDS = {"seed", "Random", "RandomState", "default_rng"}
+_CLOCKS = {"time", "time_ns", "now", "perf_counter", "getpid"}
 _NEWER_SYNTAX = {
     # f"{d["k"]}" and f"{'\n'.join(x)}", or a line break in {}; type Row = ...; def first[T](...)
     (3, 12): re.compile(
@@ -32,7 +33,7 @@ _NEWER_SYNTAX = {
 }
 
 
-def alerts(reading: Reading) -> Iterator[str]:
+def alerts(reading: Reading, *, something_ran: bool) -> Iterator[str]:
     """Each is a note for the student, and a flag for the instructor."""
     about_files = list(reading.problems)
     for module in reading.modules.values():
@@ -40,7 +41,7 @@ def alerts(reading: Reading) -> Iterator[str]:
     for name in reading.starter.names:
         rivals = reading.definitions(name)
         about_files += _disagreements(name, rivals) if rivals else _misspellings(name, reading)
-    if not about_files and not reading.graded:
+    if not (about_files or reading.graded or something_ran):  # `exec` can define a function too
         about_files.append(_why_nothing(reading))
     yield from about_files
     for _, cell, broken in syntax_errors(reading):
@@ -48,11 +49,15 @@ def alerts(reading: Reading) -> Iterator[str]:
             where = f"{cell.origin}, line {broken.line}"
             yield f"{where}: {broken.name} has a syntax error: {broken.error}."
     yield from _unlisted_packages(reading)
+
+
+def flags(reading: Reading) -> Iterator[str]:
+    """For the instructor alone."""
     yield from _seeds_from_the_clock(reading)
 
 
-def hints(reading: Reading) -> Iterator[str]:
-    """What may explain a failed check."""
+def likely_causes(reading: Reading) -> Iterator[str]:
+    """For the student, if some check has failed."""
     for _, cell, broken in syntax_errors(reading):
         if not is_graded_code(reading, cell, broken):
             yield f"{cell.origin}, line {broken.line} was skipped: {broken.error}."
@@ -163,8 +168,22 @@ def _unlisted_packages(reading: Reading) -> Iterator[str]:
 
 
 def _seeds_from_the_clock(reading: Reading) -> Iterator[str]:
-    """The sandbox makes all other draws repeat, but it leaves the time alone."""
+    """As in `now = time.time()` and `random.seed(now)`. The sandbox makes other draws repeat."""
     for path in reading.program.steps:
-        for statement in reading.modules[path].statements:
-            if statement.is_own and _CLOCK_SEED.search(statement.parsed.text):
-                yield f"{statement.where}: a seed comes from the clock, so results may vary."
+        own = [statement for statement in reading.modules[path].statements if statement.is_own]
+        seeding = [s for s in own if any(word in s.parsed.text for word in _SEEDS)]
+        clocks = set(_CLOCKS)  # and then the variables that are set from one
+        for node in (node for s in own for node in ast.walk(s.node)) if seeding else ():
+            if isinstance(node, ast.Assign) and _words_in([node.value]) & clocks:
+                clocks |= _words_in(node.targets) - {"self"}
+        for statement in seeding:
+            for call in (node for node in ast.walk(statement.node) if isinstance(node, ast.Call)):
+                given = _words_in([*call.args, *call.keywords])
+                if ast.unparse(call.func).rpartition(".")[2] in _SEEDS and given & clocks:
+                    yield f"{statement.where}: a seed comes from the clock, so results may vary."
+
+
+def _words_in(trees: Iterable[ast.AST]) -> set[str]:
+    """Their names and attributes."""
+    nodes = (node for tree in trees for node in ast.walk(tree))
+    return {getattr(node, "attr", None) or getattr(node, "id", "") for node in nodes} - {""}

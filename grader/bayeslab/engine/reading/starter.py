@@ -16,7 +16,7 @@ class Starter:
     written: list[str] = field(default_factory=list)  # the names that hold written answers
     cells: list[Cell] = field(default_factory=list)  # of the untouched notebooks
     files: dict[str, bytes] = field(default_factory=dict)  # data that came with them, by path
-    stems: list[str] = field(default_factory=list)  # "core", for core.py and core.ipynb
+    parts: dict[str, list[str]] = field(default_factory=dict)  # the names that each one grades
 
     @classmethod
     def of(cls, kit: Kit) -> "Starter":
@@ -25,8 +25,9 @@ class Starter:
         entries = (entry for part in kit.parts.values() for entry in part.corpora)
         data = (path for entry in entries for path in kit.plain_data(entry))
         files = {path.relative_to(kit.root).as_posix(): path.read_bytes() for path in data}
-        names = list(dict.fromkeys(name for part in kit.parts for name in kit.names_in(part)))
-        return cls(names, kit.settings.packages, kit.written_names, cells, files, list(kit.parts))
+        parts = {part: kit.names_in(part) for part in kit.parts}
+        names = list(dict.fromkeys(name for own in parts.values() for name in own))
+        return cls(names, kit.settings.packages, kit.written_names, cells, files, parts)
 
     def holds(self, lines: str) -> bool:
         """Whether these whole lines of code came with the notebooks.

@@ -16,7 +16,7 @@ from typing import Literal, NamedTuple
 from bayeslab.engine.reading import colab
 from bayeslab.engine.reading.names import Names, names_in
 from bayeslab.engine.reading.syntax import Broken, Parser
-from bayeslab.engine.running.protocol import HINT
+from bayeslab.engine.running.protocol import TYPE_HINT
 
 
 class State(IntEnum):
@@ -97,7 +97,7 @@ class Parsed:
 
 @contextmanager
 def _forgiving_hints(statement: ast.stmt) -> Iterator[None]:
-    """Within this block, the hint `List[str]` is a call of `loader.hint("List[str]")`."""
+    """Within this block, the hint `List[str]` is a call of `loader.type_hint("List[str]")`."""
     hints = [
         (node, field, hint)
         for node in ast.walk(statement)
@@ -106,7 +106,7 @@ def _forgiving_hints(statement: ast.stmt) -> Iterator[None]:
     ]
     try:
         for node, field, hint in hints:
-            call = ast.Call(ast.Name(HINT, ast.Load()), [ast.Constant(ast.unparse(hint))], [])
+            call = ast.Call(ast.Name(TYPE_HINT, ast.Load()), [ast.Constant(ast.unparse(hint))], [])
             setattr(node, field, ast.fix_missing_locations(ast.copy_location(call, hint)))
         yield
     finally:

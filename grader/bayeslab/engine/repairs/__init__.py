@@ -1,6 +1,6 @@
 """Charging each bug once, as a careful marker does. It needs the solution, so students lack it.
 
-The first task that a bug fails pays for it. `marking.py` grades later tasks as if it were repaired:
+The first task that a bug fails pays for it. `charging.py` marks later ones as if it were mended:
 
 - by a small edit of the student's own text, if it is a slip (`slips/`);
 - by the solution's function in place of the student's, if it lies in a helper (`stand_ins.py`);

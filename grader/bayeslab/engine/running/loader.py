@@ -24,8 +24,8 @@ from types import ModuleType
 
 from bayeslab.engine.running.frames import describe, student_place
 from bayeslab.engine.running.protocol import (
-    HINT,
     SHELL,
+    TYPE_HINT,
     Namespace,
     Program,
     Refused,
@@ -149,7 +149,12 @@ class SubmissionLoader(MetaPathFinder, Loader):
         namespace = vars(module)
         shell = Shell(partial(self._run_magic, module), self._refuse_shell)
         namespace.update(
-            {SHELL: shell, HINT: hint, "display": print, "__file__": str(self.folder / path)}
+            {
+                SHELL: shell,
+                TYPE_HINT: type_hint,
+                "display": print,
+                "__file__": str(self.folder / path),
+            }
         )
         if path in self.program.notebooks:
             namespace["get_ipython"] = lambda: shell
@@ -212,7 +217,7 @@ class SubmissionLoader(MetaPathFinder, Loader):
         self.send(Refused("shell", command[:200], student_place(self.program.sources)))
 
 
-def hint(text: str) -> object:
+def type_hint(text: str) -> object:
     """A type hint's value, or else its text: `List[str]` without its import costs nothing."""
     caller = sys._getframe(1)
     try:

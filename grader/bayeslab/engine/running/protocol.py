@@ -13,7 +13,7 @@ from msgspec import Struct
 from bayeslab.engine.result import Status
 
 SHELL = "__ipython__"  # the global name through which magics and shell lines reach `Shell`
-HINT = "__hint__"  # likewise, through which type hints reach `loader.hint`
+TYPE_HINT = "__hint__"  # likewise, through which type hints reach `loader.type_hint`
 
 Namespace = dict[str, Any]  # a module's global names
 Refusal = Literal["process", "shell", "network", "read", "write", "other"]
@@ -92,7 +92,7 @@ class LinesRun(Struct):
 
     count: int = 0
     lines: set[tuple[str, int]] = set()  # by origin and number
-    kinds: dict[str, str] = {}  # of the values that variables held: {"fit labels": "list"}
+    value_types: dict[str, str] = {}  # of variables: {"fit labels": "list"}
     attributes: list[str] = []  # of an object that lacked the attribute asked of it
 
 

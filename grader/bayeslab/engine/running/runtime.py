@@ -12,9 +12,9 @@ from typing import Any
 
 from bayeslab.engine.running import randomness, wire
 from bayeslab.engine.running.frames import describe, encodable
-from bayeslab.engine.running.loader import SubmissionLoader, hint
+from bayeslab.engine.running.loader import SubmissionLoader, type_hint
 from bayeslab.engine.running.protocol import (
-    HINT,
+    TYPE_HINT,
     Call,
     LinesRun,
     Message,
@@ -30,7 +30,7 @@ from bayeslab.engine.running.watching import watching_arguments, watching_code, 
 
 
 def load(runtime: "Runtime", *arguments: Any) -> None:
-    """The request to load. `Runtime.load` itself would pass over the `load` of `Local`."""
+    """As a request, this reaches `Local.load` where there is one. `Runtime.load` would not."""
     runtime.load(*arguments)
 
 
@@ -60,7 +60,7 @@ class Runtime:
         self.homes: dict[str, Namespace] = {}  # where each graded name is defined
         self.sources: dict[str, str] = {}
         self.objects: list[Any] = []
-        self._examples: Namespace = {HINT: hint}
+        self._examples: Namespace = {TYPE_HINT: type_hint}
         self._send = send
         self._one_at_a_time = threading.RLock()
 
@@ -92,7 +92,7 @@ class Runtime:
 
     def begin_check(self) -> None:
         self.objects.clear()
-        self._examples = {HINT: hint}
+        self._examples = {TYPE_HINT: type_hint}
         if self._repeats_draws:
             randomness.restart()
 

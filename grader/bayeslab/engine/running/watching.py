@@ -13,8 +13,14 @@ from bayeslab.engine.running import wire
 from bayeslab.engine.running.frames import encodable
 from bayeslab.engine.running.protocol import LinesRun, Reply
 
-_KINDS: dict[Any, str] = {bool: "bool", Number: "number", str: "str", dict: "dict", set: "set"}
-_KINDS[list | tuple] = "list"
+_VALUE_TYPES: dict[Any, str] = {
+    bool: "bool",
+    Number: "number",
+    str: "str",
+    dict: "dict",
+    set: "set",
+}
+_VALUE_TYPES[list | tuple] = "list"
 
 
 @contextmanager
@@ -67,7 +73,7 @@ def watching_lines(
         if in_detail:
             run.lines.add((frame.f_code.co_filename, frame.f_lineno or 0))
             if event == "return" and run.count < 5000:
-                run.kinds |= _kinds_of_variables(frame)
+                run.value_types |= _types_of_variables(frame)
         run.count += 1
         if run.count > limit:
             raise TooManyLines
@@ -84,14 +90,16 @@ def watching_lines(
         sys.settrace(None)
 
 
-def _kinds_of_variables(frame: FrameType) -> dict[str, str]:
+def _types_of_variables(frame: FrameType) -> dict[str, str]:
     """Such as {"fit labels": "list", " self.alpha": "number"}."""
     found = {f"{frame.f_code.co_name} {name}": value for name, value in frame.f_locals.items()}
     members = getattr(frame.f_locals.get("self"), "__dict__", {})
     found |= {f" self.{name}": value for name, value in members.items()}
-    return {encodable(name): _kind(value) for name, value in found.items() if value is not None}
+    return {
+        encodable(name): _value_type(value) for name, value in found.items() if value is not None
+    }
 
 
-def _kind(value: object) -> str:
-    usual = (kind for types, kind in _KINDS.items() if isinstance(value, types))
+def _value_type(value: object) -> str:
+    usual = (kind for types, kind in _VALUE_TYPES.items() if isinstance(value, types))
     return next(usual, "array" if hasattr(value, "shape") else type(value).__name__)

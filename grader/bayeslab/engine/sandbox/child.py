@@ -76,6 +76,7 @@ class Child:
         return self.cpu + self.other
 
     def request(self, data: bytes, requester: Requester) -> Reply:
+        """At the other end, `fork_server_main._be_child` hands it to `Runtime.serve`."""
         if self.paused:
             self._signal(signal.SIGCONT)
             self.paused = False

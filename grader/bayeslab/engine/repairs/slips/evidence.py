@@ -31,7 +31,7 @@ class Evidence:
     skipped: dict[str, str]  # top-level statements that failed, and why
     lines: set[CodeLine]  # that ran during the check
     last_lines: set[CodeLine]  # that ran during the call that failed
-    kinds: dict[str, str]  # of the values that variables held
+    value_types: dict[str, str]  # of variables, such as "number" or "dict"
     attributes: list[str]  # of an object that lacked the attribute asked of it
 
     @cached_property

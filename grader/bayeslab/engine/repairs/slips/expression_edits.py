@@ -41,7 +41,7 @@ _OPERATORS = {
     "/=": ["*="],
     "//=": ["/="],
 }
-# What a value of each kind may have lacked.
+# What a value of each type may have lacked.
 _WRAPPINGS = {
     "number": ["-{}", "({} + 1)", "({} - 1)", "abs({})"],
     "dict": ["len({})", "{}.items()", "{}.values()", "dict({})", "list({})"],
@@ -72,7 +72,7 @@ def _operators(scope: Scope, node: Node, parent: ast.AST) -> Iterator[Edit]:
     match node:
         case ast.BinOp(left, _, right) | ast.AugAssign(left, _, right):
             operands = [left, right]
-        case ast.Assign([left], right) if scope.kind_of(left) in ("number", "array", ""):
+        case ast.Assign([left], right) if scope.value_type(left) in ("number", "array", ""):
             operands = [left, right]
         case ast.Compare(left, _, others):
             operands = [left, *others]
@@ -107,7 +107,7 @@ def _constants(scope: Scope, node: ast.Constant) -> Iterator[Edit]:
         for rank, other in enumerate([*others, "-float('inf')"]):
             yield scope.replace(node, str(other), kind, 1.5 / (1 + rank))
         for name in scope.variables:
-            if scope.kind_of(name) in ("number", ""):
+            if scope.value_type(name) in ("number", ""):
                 yield scope.replace(node, name, "a constant for a variable", 0.3)
     elif isinstance(value, str):
         if "{" in value:
@@ -142,19 +142,19 @@ def _rearrangements(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[E
 
 
 def _additions(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
-    text, kind = scope.text(node), scope.kind_of(node)
+    text, held = scope.text(node), scope.value_type(node)
     whole = f"({text})" if " " in text else text
-    if isinstance(node, ast.Attribute) and not kind:
+    if isinstance(node, ast.Attribute) and not held:
         is_method = node.attr in _METHODS or isinstance(parent, ast.Expr)
         yield scope.replace(node, f"{text}()", "a missing call", 5 if is_method else 0.2)
     match parent:
-        case ast.AugAssign(target) if scope.kind_of(target) == "list":
+        case ast.AugAssign(target) if scope.value_type(target) == "list":
             yield scope.replace(node, f"[{text}]", "missing brackets", 3)
         case ast.If(test) | ast.While(test) | ast.IfExp(test) if test is node:
             return
         case ast.For(target, items) | ast.comprehension(target, items) if items is node:
             loops = ["{}.items()", "enumerate({})"] if isinstance(target, ast.Tuple) else []
-            loops += ["range({})"] if kind == "number" else ["{}.values()", "range(len({}))"]
+            loops += ["range({})"] if held == "number" else ["{}.values()", "range(len({}))"]
             for pattern in [] if text.startswith("range(") else loops:
                 yield scope.replace(node, pattern.format(whole), "a missing call", 0.5)
         case ast.Lambda() | ast.Tuple() if isinstance(node, ast.Subscript):  # a key to sort by
@@ -163,16 +163,16 @@ def _additions(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
             return
     if text.endswith(("inf", "inf')", 'inf")')):
         yield scope.replace(node, f"-{text}", "a wrong sign", 3)
-    for pattern in _WRAPPINGS.get(kind, []):
+    for pattern in _WRAPPINGS.get(held, []):
         weight = 0.4 if "1)" in pattern or isinstance(parent, ast.AugAssign | ast.Return) else 0.1
         yield scope.replace(node, pattern.format(whole), "a missing operation", weight)
-    if kind in ("number", "array") or isinstance(node, ast.BinOp) or ".log(" in text[:9]:
+    if held in ("number", "array") or isinstance(node, ast.BinOp) or ".log(" in text[:9]:
         for module in (name for name in ("math", "np") if scope.evidence.own_tokens[name]):
             for function in ("log", "exp"):
                 yield scope.replace(
                     node, f"{module}.{function}({text})", "a missing operation", 0.1
                 )
-        for name in (name for name in scope.variables if scope.kind_of(name) == "number"):
+        for name in (name for name in scope.variables if scope.value_type(name) == "number"):
             for operator in "*+/":
                 yield scope.replace(node, f"({text} {operator} {name})", "a missing term", 0.05)
 

@@ -100,7 +100,7 @@ def _respellings(scope: Scope, node: Node, start: int, word: str) -> Iterator[Ed
         if word not in in_solution:  # a library's method that is nearly the right one
             for other, likeness in _near(word, in_solution, cutoff=0.55):
                 yield scope.edit(start, end, other, "a wrong function", 2 * likeness**2)
-    owner = _TYPES.get(scope.kind_of(node.value)) if isinstance(node, ast.Attribute) else None
+    owner = _TYPES.get(scope.value_type(node.value)) if isinstance(node, ast.Attribute) else None
     for other in sorted({other for group in _CONFUSED if word in group for other in group}):
         if owner is None or hasattr(owner, other):
             yield scope.edit(start, end, other, "a wrong function", 0.8)
@@ -125,16 +125,16 @@ def _other_variables(scope: Scope, node: Node, parent: ast.AST) -> Iterator[Edit
     if name in scope.variables and not is_called:
         weight = 0.7 if isinstance(node.ctx, ast.Load) else 0.1
         for other in scope.variables:
-            fit = _fit(scope.kind_of(name), scope.kind_of(other), scope.evidence.crashed)
+            fit = _fit(scope.value_type(name), scope.value_type(other), scope.evidence.crashed)
             likeness = SequenceMatcher(None, name, other).ratio()
             yield scope.replace(node, other, "a wrong variable", weight * fit * (0.7 + likeness))
 
 
-def _fit(kind: str, other_kind: str, has_crashed: bool) -> float:
+def _fit(own_type: str, other_type: str, has_crashed: bool) -> float:
     """How well one variable takes another's place. A list for a number mends only a crash."""
-    if not (kind and other_kind):
+    if not (own_type and other_type):
         return 0.4
-    if kind == other_kind:
+    if own_type == other_type:
         return 1
     return 0.3 if has_crashed else 0.1
 

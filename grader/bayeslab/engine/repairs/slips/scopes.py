@@ -70,13 +70,13 @@ class Scope:
                     reads[f"self.{name}"] += 1
         return Counter({name: reads[name] for name in self.variables})
 
-    def kind_of(self, value: ast.expr | str) -> str:
+    def value_type(self, value: ast.expr | str) -> str:
         """Such as "number" or "dict", if the value is a variable that was seen at run time."""
         text = value if isinstance(value, str) else self.text(value)
         if text.startswith("len("):
             return "number"
         function = "" if "." in text else getattr(self.node, "name", "")
-        return self.evidence.kinds.get(f"{function} {text}", "")
+        return self.evidence.value_types.get(f"{function} {text}", "")
 
     def margin(self, node: ast.stmt) -> str:
         return self.source[self.start(node) - node.col_offset : self.start(node)]

@@ -41,7 +41,8 @@ def mend_slip(version: Version, task: Task, passed_helpers: list[str]) -> Versio
     checks, budget = _in_trial_order(version, task.id, failed), version.budget
     if checks[0].slow or checks[0].id not in failed or not _may_have_slip(version, task.id):
         return None
-    enough = min(0, budget.search_effort - _LEAST_EFFORT)  # stop when this much is left
+    # A late task may overdraw the part's effort, so as to have its least.
+    stop_at = min(0, budget.search_effort - _LEAST_EFFORT)
     deadline = budget.seconds_spent + min(_MOST_SECONDS, budget.seconds_left / 4)
     trial = Trial(_LINES_BEFORE_A_HANG)
     with (
@@ -54,7 +55,7 @@ def mend_slip(version: Version, task: Task, passed_helpers: list[str]) -> Versio
         edits = likeliest_edits(evidence)
         abridged = Abridged.of(version.reading, edits)
         for edit in edits:
-            if budget.search_effort <= enough:
+            if budget.search_effort <= stop_at:
                 break
             tried.switch_to(abridged.edited(edit), _trial_log(version))
             trial.line_limit = line_limit
@@ -118,7 +119,7 @@ def _evidence(
         skipped=version.log.skipped,
         lines={line for call in trial.calls for line in call.lines},
         last_lines=next((call.lines for call in reversed(trial.calls) if call.lines), set()),
-        kinds={name: kind for call in trial.calls for name, kind in call.kinds.items()},
+        value_types={name: kind for call in trial.calls for name, kind in call.value_types.items()},
         attributes=[n for call in trial.calls[-1:] for n in call.attributes if n.isidentifier()],
     )
 

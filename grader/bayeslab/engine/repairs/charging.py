@@ -88,14 +88,15 @@ def _versions_to_try(
     """A check passes if it does in any of these. The likeliest is first, and often all are one."""
     original, edited = repairs.original, repairs.edited
     unmended = [helper for helper in helpers if helper in repairs.unmended]
-    # Nobody checks a task that is off, so its function may be wrong too.
-    doubted = {*unmended, *failed, *original.suite.kit.off_tasks}
-    # A caller may rely on the Counter that the student's helper returns...
-    like_theirs = stand_ins_for(original, unmended, task, imitate=True)
-    # ...or its defaultdict may be the very bug.
-    plain = stand_ins_for(original, [helper for helper in helpers if helper in doubted], task)
+    # The likeliest: stand-ins for the helpers that no edit mends. If the student's helper returns
+    # a Counter, so does its stand-in, since their later code may call `.most_common()`.
+    imitating = stand_ins_for(original, unmended, task, imitate=True)
+    # But that type may be the very bug, a mended helper may have a second one, and nobody has
+    # checked a task that is off. So also try the solution's own functions for all of those.
+    suspects = {*unmended, *failed, *original.suite.kit.off_tasks}
+    plain = stand_ins_for(original, [helper for helper in helpers if helper in suspects], task)
     # An edit that suits one task may harm the next.
-    choices = [(edited, like_theirs), (edited, plain), (original, plain)]
+    choices = [(edited, imitating), (edited, plain), (original, plain)]
     # A caller may make up for its helper's bug, unless that helper never returns.
     endless = original.log.hung.keys() - original.log.returned.keys()
     if not any(stand_in.name in endless for stand_in in plain):
