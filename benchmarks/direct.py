@@ -38,7 +38,7 @@ def same(expected: Any, got: Any) -> bool:
             set(got) == set(expected) and all(same(v, got[k]) for k, v in expected.items())
         )
     if isinstance(expected, list):
-        return len(got) == len(expected) and all(map(same, expected, got))
+        return len(got) == len(expected) and all(map(same, expected, got, strict=True))
     if hasattr(expected, "toarray"):
         return got.shape == expected.shape and numpy.allclose(expected.toarray(), got.toarray())
     if got == expected:

@@ -150,7 +150,8 @@ def passes_the_usual_tests(source: bytes) -> bool:
             assert ours == theirs
         documents, labels = movie_reviews("test")
         guesses = make().fit(*movie_reviews("train")).predict(documents)
-        return sum(map(str.__eq__, guesses, labels)) >= ACCURACY_THRESHOLD * len(labels)
+        right = sum(map(str.__eq__, guesses, labels, strict=False))
+        return right >= ACCURACY_THRESHOLD * len(labels)
     except Exception:
         return False
 

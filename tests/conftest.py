@@ -34,6 +34,7 @@ def small_kit(tmp_path_factory):
     bayeslab("init", root)
     (root / "grader/checks/public/core/test_movie_reviews.py").unlink()
     settings = root / "assignment/assignment.toml"
+    edit(settings, f"seed = {Kit.open(root).settings.seed}", "seed = 271828182845904")  # not random
     edit(settings, "public_share = 0.2  # the fixed", "public_share = 0  # the fixed")
     edit(settings, "\ncheck_seconds = 4", "\ncheck_seconds = 1.5")
     edit(settings, "statement_seconds = 8", "statement_seconds = 1.5")

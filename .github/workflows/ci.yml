@@ -6,16 +6,13 @@ jobs:
   ci:
     runs-on: ubuntu-latest
     timeout-minutes: 20
-    strategy:
-      matrix:
-        python: ["3.11", "3.14"]
     steps:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - uses: actions/setup-python@v7
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
       - uses: mamba-org/setup-micromamba@v3
       # As root, since the Gradescope test switches to another user.
       - run: sudo --preserve-env env "PATH=$PATH" bash .ci/run

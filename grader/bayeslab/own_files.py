@@ -24,7 +24,7 @@ class OwnFiles:
         path = self.folder / LEDGER
         try:
             return msgspec.json.decode(path.read_bytes(), type=dict[str, str])
-        except (FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
+        except FileNotFoundError, NotADirectoryError, msgspec.DecodeError:
             return {}  # git may have left conflict markers in it. Then no file counts as ours
 
     def check(self, files: Mapping[str, bytes | None], advice: str) -> None:

@@ -74,7 +74,9 @@ def test_the_chapters_figures_on_the_reviews():
         model = Classifier(binary=binary).fit(*corpora.movie_reviews("train"))
         for split in ("dev", "test"):
             documents, labels = corpora.movie_reviews(split)
-            right[binary, split] = sum(map(str.__eq__, model.predict(documents), labels))
+            right[binary, split] = sum(
+                map(str.__eq__, model.predict(documents), labels, strict=True)
+            )
     assert list(right.values()) == [150, 166, 158, 175]
     assert f"{right[False, 'dev']} and {right[True, 'dev']}" in CHAPTER
     assert (

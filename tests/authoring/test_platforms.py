@@ -152,6 +152,7 @@ def test_gradescope_as_root_without_landlock(open_folder):
     bayeslab("release", "gradescope", "--out", open_folder / "autograder.zip")
     zipfile.ZipFile(open_folder / "autograder.zip").extractall(root / "source")
     variables = {"AUTOGRADER": str(root), "BAYESLAB_HOME": str(home)}
+    variables["UV_PYTHON_SEARCH_PATH"] = str(Path(sys.executable).resolve().parent)  # no download
 
     def submit(source):
         write(root, {"submission/hw.py": source})

@@ -49,8 +49,9 @@ def pytest_in(folder, *arguments, status, python=sys.executable, **options):
 
 
 @pytest.mark.skipif(not shutil.which("uv"), reason="needs uv")
-def test_it_needs_only_its_requirements_and_no_posix(folder, tmp_path):
-    run("uv", "venv", "--python", sys.executable, tmp_path / "env")
+@pytest.mark.parametrize("version", [sys.executable, "3.13"], ids=["our Python", "Colab's"])
+def test_it_needs_only_its_requirements_and_no_posix(folder, tmp_path, version):
+    run("uv", "venv", "--no-project", "--python", version, tmp_path / "env")
     pins = ["-r", folder / "requirements.txt", "-c", ROOT / "constraints.txt"]
     run("uv", "pip", "install", "--python", tmp_path / "env", *pins, cwd=tmp_path)
     python = next(tmp_path.glob("env/[bS]*/python*"))
@@ -62,6 +63,8 @@ def test_it_needs_only_its_requirements_and_no_posix(folder, tmp_path):
     write(folder, {"core.py": f"# café\n{TYPICAL}", "no_posix.py": gone})
     said = pytest_in(folder, "-p", "no_posix", status=0, python=python, env=ASCII)
     assert "38/38" in said and "166 of 200" in said
+    cells = "from bayeslab.notebook import *; set_up(); from core import *; check('word_features')"
+    assert "6/6" in run(python, "-m", "IPython", "-c", cells, cwd=folder).stdout
 
 
 def test_verdicts_and_hints_are_the_graders(folder, grade):

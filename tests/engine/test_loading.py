@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 
 import pytest
 from hypothesis import given
@@ -407,17 +406,3 @@ def test_code_in_a_text_cell_is_graded_and_flagged(grade):
 def test_conflict_markers_cost_one_method_at_most(grade, line, tasks):
     result = grade(TYPICAL.replace(line, f"<<<<<<< HEAD\n{line}\n=======\n{line}\n>>>>>>> theirs"))
     assert lost(result) == tasks and "conflict markers" in result.flags[0]
-
-
-@pytest.mark.parametrize("prefix", ['f"{dict(k="WORD_")["k"]}"', "f\"{'WORD_'.strip('\\n')}\""])
-def test_newer_syntax_is_graded_or_held(grade, prefix):
-    result = grade(TYPICAL.replace('"WORD_"', prefix), tasks=["word_features"])
-    if sys.version_info >= (3, 12):
-        assert result.score == 15
-    else:
-        assert result.score is None and "line 10 needs Python 3.12" in result.notes[0]
-
-
-def test_a_typo_is_not_taken_for_newer_syntax(grade):
-    source = TYPICAL.replace("    return features", '    print("of t", {t: 1}\n    return features')
-    assert grade(source, tasks=["word_features"]).score == 0

@@ -42,6 +42,26 @@ RIGHT = {
     "a deep chain under a hint": "def word_features(t: list) -> dict:\n    if t is None: pass\n"
     + "    elif t is None: pass\n" * 400
     + "    return {'WORD_' + w: t.count(w) for w in t}",
+    "hints that name nothing": "def word_features(t: List[str]) -> dict(str, int):\n"
+    "    return {'WORD_' + w: t.count(w) for w in t}",
+    "a lazy import": "lazy from collections import Counter\nlazy import spacy, math\n"
+    "def word_features(t):\n    return Counter('WORD_' + w for w in t if math.pi)",
+    "lazy imports in a circle": {
+        "hw.py": "lazy from helpers import named\nPREFIX = 'WORD_'\n"
+        "def word_features(t):\n    return {named(w): t.count(w) for w in t}",
+        "helpers.py": "from hw import PREFIX\ndef named(w): return PREFIX + w",
+    },
+    "a lazy import of a graded name": {
+        "hw.py": "lazy from helpers import features as word_features",
+        "helpers.py": "def features(t):\n    return {'WORD_' + w: t.count(w) for w in t}",
+    },
+    "unpacking in comprehensions": "PREFIX = ''.join([*part for part in ('WORD', '_')])\n"
+    "def word_features(t):\n    return {**{PREFIX + w: t.count(w)} for w in t}",
+    "a template string": "W = 'WORD'\nPREFIX = t'{W}_'.values[0] + '_'\n" + USES_PREFIX,
+    "except without brackets": "try:\n    PREFIX = {}[0]\nexcept KeyError, TypeError:\n"
+    f"    PREFIX = 'WORD_'\n{USES_PREFIX}",
+    "a frozendict": "def word_features(t):\n"
+    "    return frozendict({'WORD_' + w: t.count(w) for w in t})",
     "a later version in a folder": {
         "Version 1/core.py": TYPICAL.replace("] += 1", "] = 1"),
         "Version 2/core.py": TYPICAL,

@@ -149,7 +149,7 @@ def test_metrics_agree_with_sklearn(pairs, beta):
     table = metrics.confusion_matrix(truth, guesses, labels=labels)
     assert ours.confusion_matrix(truth, guesses, labels) == table.tolist()
     options = {"labels": labels, "beta": beta, "zero_division": 0}
-    theirs = metrics.precision_recall_fscore_support(truth, guesses, **options)
+    theirs = metrics.precision_recall_fscore_support(truth, guesses, average=None, **options)
     for label, *expected, _ in zip(labels, *theirs, strict=True):
         p, r = ours.precision(truth, guesses, label), ours.recall(truth, guesses, label)
         assert [p, r, ours.f_measure(p, r, beta)] == pytest.approx(expected)

@@ -21,6 +21,11 @@ def test_a_helpers_bug_costs_once(grade):
     assert "stood in for your word_features" in result.notes[-1]
 
 
+def test_a_stand_in_needs_no_hint_to_be_right(grade):
+    hinted = "def word_features(tokens: List[str]) -> dict(str, int)"
+    assert lost(grade(PRESENCE.replace("def word_features(tokens)", hinted))) == {"word_features"}
+
+
 def test_a_stand_in_is_called_as_the_students_function_is(grade):
     source = PRESENCE.replace("def word_features(tokens)", "def word_features(tokens, loud=False)")
     source = source.replace("word_features(set(d) if self.binary else d)", "CALL")
@@ -107,7 +112,7 @@ def test_memorising_the_public_checks_earns_no_hidden_points(grade):
     )
     result = grade(source)
     assert all(c.status == "passed" for t in result.tasks for c in t.checks if not c.hidden)
-    assert not any(c.score for t in result.tasks[3:] for c in t.checks if c.hidden)
+    assert result.score == 62  # the public points, and the hidden ones of the three helpers
 
 
 def test_a_helper_that_passes_its_own_checks_is_paid_for_once(grade):

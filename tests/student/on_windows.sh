@@ -12,9 +12,9 @@ mkdir -p "$work" && cd "$work"
 # Wine's own C runtime lacks functions that NumPy calls, so Python's copy is used.
 export WINEPREFIX=$work/prefix WINEDEBUG=-all WINEDLLOVERRIDES=ucrtbase=n,b
 export PIP_NO_INDEX=1 PIP_FIND_LINKS=Z:$work/wheels PIP_DISABLE_PIP_VERSION_CHECK=1
-windows=(--python-platform windows --python-version 3.12)
+windows=(--python-platform windows --python-version 3.15)
 
-[ -d py ] || micromamba create -y -q -p "$work/py" --platform win-64 -c conda-forge python=3.12
+[ -d py ] || micromamba create -y -q -p "$work/py" --platform win-64 -c conda-forge python=3.15
 rm -f py/DLLs/_wmi.pyd  # it hangs under Wine, and Python does without it
 [ -d prefix ] || wine winecfg -v win10
 export WINEPATH="Z:$work/py;Z:$work/py/Library/bin"
@@ -32,7 +32,7 @@ python3 -m zipfile -e release.zip "my homework"
 # Wine is kept off the network: pip finds the wheels in a folder.
 uv pip compile -q "${windows[@]}" -c "$root/constraints.txt" release/requirements.txt -o pins.txt
 PIP_NO_INDEX= PIP_FIND_LINKS= uv tool run -q pip download --no-deps -r pins.txt -d wheels \
-  --platform win_amd64 --python-version 3.12 -qq
+  --platform win_amd64 --python-version 3.15 -qq
 
 activate='call .venv\Scripts\activate'
 expect "python -m venv .venv" "$activate" "pip install -r requirements.txt" pytest "So far: 0/"

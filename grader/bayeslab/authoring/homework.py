@@ -65,7 +65,7 @@ def read_base(path: Path) -> Files:
         with tarfile.open(path) as archive:
             opened = {member.name: archive.extractfile(member) for member in archive}
             return {name: file.read() for name, file in opened.items() if file}
-    except (tarfile.TarError, lzma.LZMAError, EOFError):
+    except tarfile.TarError, lzma.LZMAError, EOFError:
         raise UsageError(f"{path} is damaged: restore it from a copy of the kit") from None
 
 
@@ -75,7 +75,7 @@ def is_well_formed(name: str, data: bytes) -> bool:
             ast.parse(data)
         elif name.endswith(".toml"):
             tomllib.loads(data.decode())
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         return False
     return True
 

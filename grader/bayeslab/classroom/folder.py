@@ -2,7 +2,6 @@
 
 import dataclasses
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -15,8 +14,6 @@ from bayeslab.engine.result import Result
 from bayeslab.engine.storage import write_if_changed
 from bayeslab.own_files import OwnFiles
 from bayeslab.reports.final_grade import Move
-
-T = TypeVar("T")
 
 # The notes' names. They lie beside the raw results, which alone end in .json.
 LAST_RUN = "last-run"
@@ -44,7 +41,7 @@ class Homework(Struct):
     seed: int | None = None
 
     @classmethod
-    def of(cls, kit: Kit) -> "Homework":
+    def of(cls, kit: Kit) -> Homework:
         return cls(
             parts=list(kit.parts),
             tasks=[*kit.tasks, *kit.off_tasks],
@@ -87,7 +84,7 @@ class GradedFolder:
         self.staff_only = path / STAFF_ONLY
         self.own_files = OwnFiles(path)
 
-    def recall(self, name: str, shape: type[T]) -> T | None:
+    def recall[T](self, name: str, shape: type[T]) -> T | None:
         """A note that an earlier run left. Without it, a run only knows less."""
         return read_json(self.staff_only / name, shape)
 
@@ -119,8 +116,8 @@ class GradedFolder:
         self.remember(f"{key}.json", record)
 
 
-def read_json(path: Path, shape: type[T]) -> T | None:
+def read_json[T](path: Path, shape: type[T]) -> T | None:
     try:
         return msgspec.json.decode(path.read_bytes(), type=shape)
-    except (FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
+    except FileNotFoundError, NotADirectoryError, msgspec.DecodeError:
         return None

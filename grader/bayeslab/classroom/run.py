@@ -11,6 +11,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+lazy from tqdm import tqdm
+
 from bayeslab.classroom.decisions import overrides
 from bayeslab.classroom.enrolment.download import read_added, read_download
 from bayeslab.classroom.enrolment.gradebook import Gradebook, read_gradebook
@@ -188,6 +190,4 @@ def _grade_one(graded: GradedClass, pool: Workers | Cluster, work: HandIn) -> bo
 def _with_progress_bar(done: Iterator[bool], total: int) -> Iterator[bool]:
     if not sys.stderr.isatty():
         return done
-    from tqdm import tqdm  # late, since it is slow to import
-
     return iter(tqdm(done, total=total, unit="submission", leave=False))

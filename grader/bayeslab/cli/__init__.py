@@ -4,6 +4,7 @@ import argparse
 import io
 import os
 import sys
+lazy import traceback
 
 from bayeslab import __version__
 from bayeslab.cli import authoring, classroom, grading
@@ -47,8 +48,6 @@ def main() -> int:
     except KeyboardInterrupt:
         status, message = 130, "interrupted"
     except Exception:
-        import traceback
-
         status, message = 3, f"the grader broke:\n{traceback.format_exc()}"
     print(inert(f"bayeslab: {message}"), file=sys.stderr)
     return status

@@ -21,6 +21,16 @@ from bayeslab.engine.errors import UsageError
 from bayeslab.engine.fingerprint import PACKAGE
 from bayeslab.engine.kit import Kit, default_root, installed_root
 from bayeslab.workers.pool import cores
+lazy from bayeslab.authoring.corpus.labelled_texts import read_texts
+lazy from bayeslab.authoring.corpus.own_corpus import make_corpus, write_corpus
+lazy from bayeslab.authoring.handout import figures
+lazy from bayeslab.authoring.handout.starter import write_starter
+lazy from bayeslab.authoring.handout.stubs import given_instead
+lazy from bayeslab.authoring.merging.newer_homework import unsettled_clashes
+lazy from bayeslab.authoring.new_kit import write_blank, write_copy
+lazy from bayeslab.authoring.release import targets
+lazy from bayeslab.authoring.verify.part import verify_part
+lazy from bayeslab.migrations.kit import upgrade as upgrade_kit
 
 RELEASES = ("student", "gradescope", "github", "github-record", "classroom50", "gitlab")
 _SPLITS = ("train", "dev", "test")
@@ -65,16 +75,12 @@ def add_commands(commands: Commands) -> None:
 
 
 def release(options: Namespace) -> int:
-    from bayeslab.authoring.release.targets import release
-
-    for path in release(open_kit(options), options.target, options.out.resolve()):
+    for path in targets.release(open_kit(options), options.target, options.out.resolve()):
         say(f"Wrote {path}")
     return 0
 
 
 def init(options: Namespace) -> int:
-    from bayeslab.authoring.new_kit import write_blank, write_copy
-
     write = write_blank if options.blank else write_copy
     write(options.folder)
     say(f"Wrote a kit to {options.folder}. It holds the solution: keep it private.")
@@ -83,12 +89,10 @@ def init(options: Namespace) -> int:
 
 
 def upgrade(options: Namespace) -> int:
-    from bayeslab.migrations.kit import upgrade
-
     root = (options.kit or default_root()).resolve()
     if root == installed_root():
         raise UsageError("this kit came with bayeslab, and is up to date: name yours with --kit")
-    left = upgrade(root, say, newer_homework=options.homework)
+    left = upgrade_kit(root, say, newer_homework=options.homework)
     for problem in left:
         say(f"To do: {problem}")
     if left:
@@ -99,11 +103,6 @@ def upgrade(options: Namespace) -> int:
 
 
 def corpus(options: Namespace) -> int:
-    from bayeslab.authoring.corpus.labelled_texts import read_texts
-    from bayeslab.authoring.corpus.own_corpus import make_corpus, write_corpus
-    from bayeslab.authoring.handout import figures
-    from bayeslab.authoring.handout.starter import write_starter
-
     kit = _editable(options)
     if not any("movie_reviews" in part.corpora for part in kit.settings.part.values()):
         raise UsageError("this kit has no corpus to replace: name your files in a part's `corpora`")
@@ -153,9 +152,6 @@ def _editable(options: Namespace) -> Kit:
 
 
 def verify(options: Namespace) -> int:
-    from bayeslab.authoring.merging.newer_homework import unsettled_clashes
-    from bayeslab.authoring.verify.part import verify_part
-
     tasks = options.task or []
     kit = open_kit(options, "all" if tasks else None)
     for task in tasks:
@@ -181,9 +177,6 @@ def _require_task(kit: Kit, task: str) -> None:
 
 
 def starter(options: Namespace) -> int:
-    from bayeslab.authoring.handout.starter import write_starter
-    from bayeslab.authoring.handout.stubs import given_instead
-
     kit = _editable(options)
     write_starter(kit)
     if given := sorted(name for part in kit.parts for name in given_instead(kit, part)):

@@ -4,15 +4,17 @@ import statistics
 from argparse import Namespace
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from bayeslab.cli.common import Commands, add_command, add_grading_options, open_kit, say
 from bayeslab.engine.errors import GraderError, UsageError
 from bayeslab.engine.kit import Kit
 from bayeslab.workers.pool import Workers, cores
-
-if TYPE_CHECKING:
-    from bayeslab.workers.cluster import Cluster
+lazy from bayeslab.classroom import run
+lazy from bayeslab.classroom.folder import GradedFolder
+lazy from bayeslab.desk.server import serve
+lazy from bayeslab.desk.workspace import Workspace
+lazy from bayeslab.migrations import graded_folder
+lazy from bayeslab.workers.cluster import Cluster
 
 
 def add_commands(commands: Commands) -> None:
@@ -51,9 +53,6 @@ def grade_class(options: Namespace) -> int:
         pool = _pool(kit, options)
         running.enter_context(pool)  # the workers start up while the download is read
 
-        from bayeslab.classroom import run
-        from bayeslab.migrations import graded_folder
-
         request = run.Request(
             export=options.export,
             out=out,
@@ -74,11 +73,9 @@ def grade_class(options: Namespace) -> int:
     return 0
 
 
-def _pool(kit: Kit, options: Namespace) -> "Workers | Cluster":
+def _pool(kit: Kit, options: Namespace) -> Workers | Cluster:
     sandbox = not options.no_sandbox
     if options.scheduler:
-        from bayeslab.workers.cluster import Cluster
-
         return Cluster(kit, options.scheduler, sandbox=sandbox)
     given = [options.export, options.out, options.gradebook, *(options.compare_with or ())]
     private = [path for path in given if path]
@@ -91,11 +88,6 @@ def _remove_if_empty(folder: Path) -> None:
 
 
 def review(options: Namespace) -> int:
-    from bayeslab.classroom.folder import GradedFolder
-    from bayeslab.desk.server import serve
-    from bayeslab.desk.workspace import Workspace
-    from bayeslab.migrations import graded_folder
-
     graded_folder.for_the_desk(GradedFolder(options.folder))
     workspace = Workspace(options.folder, options.kit)
     serve(workspace, options.host, options.port, open_browser=not options.no_browser, say=say)

@@ -23,6 +23,8 @@ from bayeslab.engine.result import Result
 from bayeslab.engine.storage import file_name, numbered, write_if_changed
 from bayeslab.engine.text import inert
 from bayeslab.workers.pool import Workers, cores
+lazy from bayeslab.reports.gradescope import gradescope
+lazy from bayeslab.reports.pages import feedback
 
 
 def add_commands(commands: Commands) -> None:
@@ -73,13 +75,9 @@ def grade(options: Namespace) -> int:
 
 
 def _save(kit: Kit, result: Result, out: Path, name: str) -> None:
-    from bayeslab.reports.pages import feedback
-
     write_if_changed(out / f"{name}.json", msgspec.json.encode(result))
     write_if_changed(out / f"{name}.html", feedback(result, kit).encode())
 
 
 def _save_for_gradescope(result: Result, path: Path) -> None:
-    from bayeslab.reports.gradescope import gradescope
-
     write_if_changed(path, msgspec.json.encode(gradescope(result)))

@@ -125,8 +125,8 @@ def _share_passed(result: Result) -> float:
 
 def _completed(result: Result, submission: Submission, reading: Reading, kit: Kit) -> Result:
     """Add what can be told without running the code."""
-    # A missing package or a newer Python's syntax is the grader's fault, and so is no zero.
-    if result.failed_tasks and not kit.released and (why := remarks.graders_shortcoming(reading)):
+    # A missing package is the grader's fault, and so is no zero.
+    if result.failed_tasks and not kit.released and (why := remarks.missing_package(reading)):
         result = Result.not_graded(submission.name, kit.max_score, why)
         result.notes.append(why)
         return result

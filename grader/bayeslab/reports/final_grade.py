@@ -61,7 +61,7 @@ class FinalGrade(Struct, kw_only=True):
     concerns: list[str] = []  # instructor only: why a person should still look
 
     @classmethod
-    def of(cls, result: Result) -> "FinalGrade":
+    def of(cls, result: Result) -> FinalGrade:
         """A result about which nobody has decided anything."""
         return cls(
             result=result,

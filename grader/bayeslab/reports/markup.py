@@ -3,15 +3,16 @@
 import html
 import re
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from xml.etree.ElementTree import Element
 
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
+lazy from latex2mathml.converter import convert_to_element
+lazy from markdown_it import MarkdownIt
+lazy from mdit_py_plugins.amsmath import amsmath_plugin
+lazy from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 # What MathML needs for layout. \href and \style could add a link, or cover the page.
 _MATH_ATTRIBUTES = {"accent", "columnalign", "display", "displaystyle", "fence", "form"}
@@ -42,11 +43,7 @@ def handout_html(text: str) -> str:
 
 
 @cache
-def _markdown(preset: str) -> "MarkdownIt":
-    from markdown_it import MarkdownIt  # late: a homework may have no written question
-    from mdit_py_plugins.amsmath import amsmath_plugin
-    from mdit_py_plugins.dollarmath import dollarmath_plugin
-
+def _markdown(preset: str) -> MarkdownIt:
     markdown = MarkdownIt(preset).enable(["backticks", "fence"])
     if preset == "commonmark":
         markdown.enable("table")
@@ -63,8 +60,6 @@ def _markdown(preset: str) -> "MarkdownIt":
 
 def _formula(latex: str, options: dict[str, Any]) -> str:
     """MathML, which browsers typeset themselves; or the source, where that cannot be made."""
-    from latex2mathml.converter import convert_to_element
-
     as_source = f"<code>{html.escape(latex)}</code>"
     defines_macros = re.search(r"\\(def|(re)?new|Declare)", latex)  # these can grow without end
     if len(latex) > _MAX_FORMULA_CHARACTERS or defines_macros:

@@ -17,7 +17,7 @@ class Question(NamedTuple):
     model: str  # HTML
 
     @classmethod
-    def of(cls, kit: Kit, name: str) -> "Question":
+    def of(cls, kit: Kit, name: str) -> Question:
         task = kit.tasks[name]
         asked, model = handout_html(wording(kit, name)), answer_html(model_answer(kit, name))
         return cls(name, task.title, task.points, asked, model)

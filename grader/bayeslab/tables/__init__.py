@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.text import recognise
+lazy from bayeslab.tables.workbook import sheets_as_csv
 
 MAX_MEGABYTES = 100
 _ROWS_ABOVE_HEADER = 30
@@ -143,8 +144,6 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
 
 def _read_workbook(path: Path, data: bytes, is_header: HeaderTest) -> Table | None:
     """A sheet becomes the CSV that the spreadsheet would save, which is what an LMS takes."""
-    from bayeslab.tables.workbook import sheets_as_csv  # late, since openpyxl is slow to import
-
     tables = {}
     for title, text in sheets_as_csv(path, data, MAX_MEGABYTES).items():
         rows = (row._replace(line=line) for line, row in enumerate(_rows(text, ","), 1))

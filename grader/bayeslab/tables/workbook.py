@@ -36,7 +36,7 @@ def _as_csv(values: Any, formulas: Any) -> str:
     for sheet in (values, formulas):
         sheet.reset_dimensions()  # some programs store a wrong size
     pairs = zip(values.iter_rows(), formulas.iter_rows(), strict=True)
-    rows = [list(map(_text, *pair)) for pair in pairs]
+    rows = [list(map(_text, *pair, strict=False)) for pair in pairs]
     text = io.StringIO()
     width = max([2, *map(len, rows)])
     csv.writer(text).writerows(row + [""] * (width - len(row)) for row in rows)

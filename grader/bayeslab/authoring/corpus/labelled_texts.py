@@ -105,7 +105,7 @@ def _in_json(lines: dict[str, str], split: str) -> Iterator[Text]:
             record = {key.lower(): str(value) for key, value in pairs if value is not None}
             label = next(record[key] for key in _LABEL if key in record)
             text = next(record[key] for key in _TEXT if key in record)
-        except (ValueError, AttributeError, StopIteration):
+        except ValueError, AttributeError, StopIteration:
             raise UsageError(f'{place} is not like {{"label": "pos", "text": "..."}}') from None
         yield Text(place, label, text, _split_named(record.get("split", ""), split, place))
 

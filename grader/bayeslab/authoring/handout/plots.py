@@ -14,6 +14,7 @@ from bayeslab.authoring.python_names import cells
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.running.local import AS_IN_THE_GRADER
 from bayeslab.notebook.unfinished import MARK
+lazy from bayeslab import experiments
 
 Plots = list[list[str]]  # for each cell of the chapter, its images as data: addresses
 
@@ -38,8 +39,6 @@ def plots(kit: Kit, part: str) -> Plots:
 
 def _draw(job: Path) -> None:
     """The plots take the place of the job in its file, since the cells print."""
-    from bayeslab import experiments  # it imports IPython, which is slow
-
     solution, code = json.loads(job.read_text())
     drawn: Plots = [[] for _ in code]
 

@@ -89,7 +89,7 @@ def _lacks_heading(kit: Kit, part: str, words: str) -> bool:
     try:
         written = decode((kit.root / f"assignment/{part}.md").read_bytes())
         return not (heading.search(written) or heading.search(read_chapter(kit, part)))
-    except (UsageError, FileNotFoundError):  # building the release reports it
+    except UsageError, FileNotFoundError:  # building the release reports it
         return False
 
 

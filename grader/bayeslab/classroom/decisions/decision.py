@@ -65,7 +65,7 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.kind == "adjust" and not self.question
 
     @property
-    def subject(self) -> "Subject":
+    def subject(self) -> Subject:
         """What it decides about its student."""
         adds_up = self.kind in ("comment", "seen")  # two comments are two comments, not a clash
         return Subject(self.kind, self.question, self.id if adds_up else self.item)

@@ -217,7 +217,7 @@ def read_deadline(text: str, where: str) -> datetime:
         # Whatever the text leaves open comes out differently in the two readings.
         one = dates.parse(text, default=datetime(2000, 1, 1, 23, 59), dayfirst=False)
         other = dates.parse(text, default=datetime(2001, 3, 3, 0, 0), dayfirst=not year_first)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise unclear from None
     if one.date() != other.date():
         raise unclear

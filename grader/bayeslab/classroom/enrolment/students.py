@@ -50,7 +50,7 @@ class Student(Struct, kw_only=True):
         return {self.name, self.hand_in.student, self.hand_in.name, *self.former_names}
 
     @classmethod
-    def of(cls, hand_in: HandIn, source: Source) -> "Student":
+    def of(cls, hand_in: HandIn, source: Source) -> Student:
         return cls(hand_in=hand_in, source=source, name=hand_in.student, ids=list(hand_in.ids))
 
 

@@ -10,6 +10,9 @@ import textwrap
 import warnings
 import zipfile
 
+lazy from matplotlib.backends.backend_pdf import PdfPages
+lazy from matplotlib.figure import Figure
+
 _BEST_FIRST = ".html .htm .zip .ipynb .py .txt .md .tar.gz .tgz .tar .pdf .docx"
 _PDF_COLUMNS, _PDF_LINES = 100, 66
 _OFFICE = "http://schemas.openxmlformats.org"
@@ -86,9 +89,6 @@ def _notebook(text: str) -> bytes:
 
 
 def _pdf(text: str) -> bytes:
-    from matplotlib.backends.backend_pdf import PdfPages  # late: few hand in nothing but a PDF
-    from matplotlib.figure import Figure
-
     wrapped = (textwrap.wrap(line, _PDF_COLUMNS) or [""] for line in text.split("\n"))
     lines = [piece for pieces in wrapped for piece in pieces]
     packed = io.BytesIO()

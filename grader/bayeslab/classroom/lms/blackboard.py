@@ -9,11 +9,11 @@ names, headings and states are those that public scripts read, such as
 github.com/vangef/BBGradebookOrganiser. That Ultra spells them as Original does is unconfirmed.
 """
 
-import os
 import re
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime
+from itertools import takewhile
 
 from bayeslab.classroom.lms.base import Column, Contents, Lms
 from bayeslab.classroom.lms.hand_in import Download, PathFacts, text_of
@@ -95,7 +95,8 @@ class Blackboard(Lms):
 
 def _title(names: list[str], usernames: Collection[str]) -> str:
     """Of the starts that all names share, the one that leaves the most known usernames."""
-    shared = os.path.commonprefix(names)  # noqa: RUF071
+    columns = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
+    shared = "".join(letters[0] for letters in columns)
     titles = [shared[:end] for end, sign in enumerate(shared) if sign == "_"]
     known = {username.casefold() for username in usernames}
     fits = [sum(name[len(title) + 1 :].casefold() in known for name in names) for title in titles]

@@ -82,7 +82,7 @@ def _time(text: str) -> tuple[str, datetime | None]:
     numbers = re.match(r"(\d\d?)[-. ]+(\d\d?)[-. ]", with_colon)
     try:
         time = dates.parse(with_colon, dayfirst=bool(numbers))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return text, None
     could_be_swapped = numbers and time.day <= 12 and time.day != time.month
     return str(time), None if could_be_swapped else time

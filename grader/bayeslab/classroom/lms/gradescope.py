@@ -12,6 +12,7 @@ from dataclasses import replace
 from typing import Any
 
 from dateutil import parser as dates
+lazy import yaml
 
 from bayeslab.classroom.lms.base import Contents, Lms
 from bayeslab.classroom.lms.hand_in import Download, HandIn, PathFacts, text_of
@@ -29,8 +30,6 @@ class Gradescope(Lms):
         return match and PathFacts(match[1], "", match[2])
 
     def complete(self, download: Download, contents: Contents) -> None:
-        import yaml  # late, since it is slow to import
-
         # The base loader builds nothing but text, and so keeps an id's leading zeros.
         loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
         lists = (entry for entry in contents.others if entry.path == _LIST)

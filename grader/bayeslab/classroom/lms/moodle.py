@@ -159,5 +159,5 @@ def _time(cell: str) -> datetime | None:
     """As in "Monday, 14 September 2026, 9:05 PM". A spreadsheet's 3/5/26 could be either day."""
     try:
         return dates.parse(cell) if re.match(r"[A-Za-z]{3}|\d{4}-", cell) else None
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None

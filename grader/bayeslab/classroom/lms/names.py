@@ -4,15 +4,12 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Generic, TypeVar
 
 from bayeslab.engine.text import printable
 from bayeslab.tables import is_letter, simplified
 
-T = TypeVar("T")
 
-
-class NameIndex(Generic[T]):
+class NameIndex[T]:
     def __init__(self, named: Iterable[tuple[str, T]]) -> None:
         self._index: dict[tuple[str, str], list[T]] = defaultdict(list)
         for name, person in named:

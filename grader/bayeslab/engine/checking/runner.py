@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from bayeslab.engine.errors import GraderError
 from bayeslab.engine.running import wire
@@ -31,7 +31,7 @@ from bayeslab.engine.settings import Limits
 if TYPE_CHECKING:  # students do not get the sandbox
     from bayeslab.engine.sandbox.fork_server import ServerAddress
 
-Host: TypeAlias = "ThisProcess | ServerAddress"  # where a runner gets its process
+type Host = ThisProcess | ServerAddress  # where a runner gets its process
 
 MAX_RELOADS = 10
 MAX_NOTICES = 20  # of each kind

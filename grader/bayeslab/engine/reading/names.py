@@ -7,7 +7,7 @@ whole reading is tried.
 import ast
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
-from typing import Any, TypeVar
+from typing import Any
 
 from bayeslab.engine.running.protocol import SHELL, Use
 
@@ -137,10 +137,7 @@ def _owner(node: ast.expr) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
-T = TypeVar("T")
-
-
-def reachable(start: Iterable[T], neighbours: Callable[[T], Iterable[T]]) -> set[T]:
+def reachable[T](start: Iterable[T], neighbours: Callable[[T], Iterable[T]]) -> set[T]:
     """The items of `start`, their neighbours, the neighbours of those, and so on."""
     found = set(start)
     pending = list(found)

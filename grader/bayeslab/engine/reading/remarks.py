@@ -22,15 +22,6 @@ _PYTHON_2 = re.compile(
 )
 _SEEDS = {"seed", "Random", "RandomState", "default_rng"}
 _CLOCKS = {"time", "time_ns", "now", "perf_counter", "getpid"}
-_NEWER_SYNTAX = {
-    # f"{d["k"]}" and f"{'\n'.join(x)}", or a line break in {}; type Row = ...; def first[T](...)
-    (3, 12): re.compile(
-        r"""\b[fF][rR]?(["'])(?:(?!\1).)*\{[^{}]*(?:\1[^{}]*\1|\\)[^{}]*\}.*\1"""
-        r"""|\b[fF]["'][^"']*\{[^}"']*$"""
-        r"|^\s*type \w+(\[.*\])? *= *\S|^\s*(def|class) \w+\[\w.*\] *[(:]"
-    ),
-    (3, 14): re.compile(r"""[(=] *t["'].*\{|^\s*except \w+(, *[A-Z]\w+)+ *:"""),
-}
 
 
 def alerts(reading: Reading, *, something_ran: bool) -> Iterator[str]:
@@ -67,24 +58,12 @@ def likely_causes(reading: Reading) -> Iterator[str]:
             yield f"{where}: this `raise` keeps the code below from running."
 
 
-def graders_shortcoming(reading: Reading) -> str | None:
-    """Why this Python cannot judge the graded code, if it is too old or lacks a package."""
+def missing_package(reading: Reading) -> str | None:
+    """What to tell the instructor, if graded code imports an allowed package that is not here."""
     imported = {package for statement in reading.needed for package in statement.names.packages}
     for package in sorted(imported.intersection(reading.starter.packages)):
         if not find_spec(package):
             return f"The homework allows {package}, but the grader's Python lacks it. Install it."
-    for _, cell, broken in syntax_errors(reading):
-        line = "".join(cell.source.split("\n")[broken.line - 1 : broken.line])
-        # `type Row = ...` binds a name that the parser cannot tell us.
-        if not (line.startswith("type ") or is_graded_code(reading, cell, broken)):
-            continue
-        for (major, minor), syntax in _NEWER_SYNTAX.items():
-            if sys.version_info < (major, minor) and syntax.search(line[:300]):
-                ours = f"{sys.version_info.major}.{sys.version_info.minor}"
-                return (
-                    f"{cell.origin}, line {broken.line} needs Python {major}.{minor}, "
-                    f"and the grader has {ours}. Grade it with a newer one."
-                )
     return None
 
 

@@ -6,7 +6,7 @@ import ast
 import marshal
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from copy import copy
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
@@ -16,7 +16,6 @@ from typing import Literal, NamedTuple
 from bayeslab.engine.reading import colab
 from bayeslab.engine.reading.names import Names, names_in
 from bayeslab.engine.reading.syntax import Broken, Parser
-from bayeslab.engine.running.protocol import TYPE_HINT
 
 
 class State(IntEnum):
@@ -85,33 +84,13 @@ class Parsed:
                 flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
                 if hints_are_text:
                     flags |= __future__.annotations.compiler_flag
-                with nullcontext() if hints_are_text else _forgiving_hints(self.node):
-                    code = compile(ast.Module([self.node], []), origin, "exec", flags, True)
+                code = compile(ast.Module([self.node], []), origin, "exec", flags, True)
             except (SyntaxError, ValueError, RecursionError) as error:
                 line = getattr(error, "lineno", None) or self.node.lineno
                 raiser = "\n" * (line - 1) + f"raise SyntaxError({str(error)!r})"
                 code = compile(raiser, origin, "exec")
             self._compiled = (origin, hints_are_text), marshal.dumps(code)
         return self._compiled[1]
-
-
-@contextmanager
-def _forgiving_hints(statement: ast.stmt) -> Iterator[None]:
-    """Within this block, the hint `List[str]` is a call of `loader.type_hint("List[str]")`."""
-    hints = [
-        (node, field, hint)
-        for node in ast.walk(statement)
-        for field in ("annotation", "returns")
-        if (hint := getattr(node, field, None)) and not isinstance(hint, ast.Starred)
-    ]
-    try:
-        for node, field, hint in hints:
-            call = ast.Call(ast.Name(TYPE_HINT, ast.Load()), [ast.Constant(ast.unparse(hint))], [])
-            setattr(node, field, ast.fix_missing_locations(ast.copy_location(call, hint)))
-        yield
-    finally:
-        for node, field, hint in hints:
-            setattr(node, field, hint)
 
 
 class Section(NamedTuple):
@@ -182,11 +161,10 @@ def _separately(nodes: list[ast.stmt], branch: Branch = "") -> Iterator[tuple[as
                 yield from _separately(node.body, "main")
             case ast.ImportFrom("__future__") | ast.Expr(ast.Constant()) | ast.Pass():
                 pass
-            case ast.ImportFrom(source, aliases, level):
+            case ast.Import(aliases) | ast.ImportFrom(names=aliases):
                 for alias in aliases:
-                    yield ast.copy_location(ast.ImportFrom(source, [alias], level), node), branch
-            case ast.Import(aliases):
-                for alias in aliases:
-                    yield ast.copy_location(ast.Import([alias]), node), branch
+                    single = copy(node)
+                    single.names = [alias]
+                    yield single, branch
             case _:
                 yield node, branch

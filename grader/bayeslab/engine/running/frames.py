@@ -9,11 +9,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import FrameType
-from typing import TypeVar
 
 from bayeslab.engine.running.protocol import Raised
-
-T = TypeVar("T")
 
 _NOT_THEIRS = ("<frozen ", os.path.dirname(os.__file__), f"{Path(__file__).parents[2]}{os.sep}")
 
@@ -29,7 +26,7 @@ def stack(frame: FrameType | None) -> Iterator[FrameType]:
         frame = frame.f_back
 
 
-def stoppable(work: Callable[[], T]) -> T:
+def stoppable[T](work: Callable[[], T]) -> T:
     """Marks a place in the stack. Only what it calls is stopped, never our own tidying up."""
     return work()
 

@@ -25,7 +25,6 @@ from types import ModuleType
 from bayeslab.engine.running.frames import describe, student_place
 from bayeslab.engine.running.protocol import (
     SHELL,
-    TYPE_HINT,
     Namespace,
     Program,
     Refused,
@@ -114,7 +113,8 @@ class SubmissionLoader(MetaPathFinder, Loader):
         if not file.is_relative_to(self.folder) or self._path_of(file) not in self.program.steps:
             return None
         package = [str(file.parent)] if file.stem == "__init__" else None
-        return spec_from_file_location(name, file, loader=self, submodule_search_locations=package)
+        # The type stubs still ask a loader for `load_module`, which Python has dropped.
+        return spec_from_file_location(name, file, loader=self, submodule_search_locations=package)  # type: ignore[arg-type]
 
     def exec_module(self, module: ModuleType) -> None:
         if module.__name__ in _WIDGET_MODULES:
@@ -148,14 +148,7 @@ class SubmissionLoader(MetaPathFinder, Loader):
         self.modules[path] = module
         namespace = vars(module)
         shell = Shell(partial(self._run_magic, module), self._refuse_shell)
-        namespace.update(
-            {
-                SHELL: shell,
-                TYPE_HINT: type_hint,
-                "display": print,
-                "__file__": str(self.folder / path),
-            }
-        )
+        namespace.update({SHELL: shell, "display": print, "__file__": str(self.folder / path)})
         if path in self.program.notebooks:
             namespace["get_ipython"] = lambda: shell
         guard = _NameGuard(namespace, self.program.protected[path])
@@ -215,15 +208,6 @@ class SubmissionLoader(MetaPathFinder, Loader):
 
     def _refuse_shell(self, command: str) -> None:
         self.send(Refused("shell", command[:200], student_place(self.program.sources)))
-
-
-def type_hint(text: str) -> object:
-    """A type hint's value, or else its text: `List[str]` without its import costs nothing."""
-    caller = sys._getframe(1)
-    try:
-        return eval(text, caller.f_globals, caller.f_locals)
-    except Exception:
-        return text
 
 
 class _NameGuard:

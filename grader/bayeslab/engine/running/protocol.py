@@ -13,7 +13,6 @@ from msgspec import Struct
 from bayeslab.engine.result import Status
 
 SHELL = "__ipython__"  # the global name through which magics and shell lines reach `Shell`
-TYPE_HINT = "__hint__"  # likewise, through which type hints reach `loader.type_hint`
 
 Namespace = dict[str, Any]  # a module's global names
 Refusal = Literal["process", "shell", "network", "read", "write", "other"]

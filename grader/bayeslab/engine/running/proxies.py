@@ -74,10 +74,13 @@ def _proxy(
     send: Send, stand_in: StandIn, own: Callable[..., Any] | None = None
 ) -> Callable[..., Any]:
     """It is called as the student's `own` function is, whatever that names its parameters."""
+    from annotationlib import Format  # here, since Colab's Python lacks it and has no stand-ins
+
     solution = trusted_function(send, stand_in.name)
     signature = None
     with suppress(TypeError, ValueError):  # a built-in may have none
-        signature = own and inspect.signature(own)
+        # Hints stay text, since `List[str]` without its import would raise.
+        signature = own and inspect.signature(own, annotation_format=Format.STRING)
 
     def proxy(*args: Any, **kwargs: Any) -> Any:
         if own and signature:

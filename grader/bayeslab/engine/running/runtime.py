@@ -12,9 +12,8 @@ from typing import Any
 
 from bayeslab.engine.running import randomness, wire
 from bayeslab.engine.running.frames import describe, encodable
-from bayeslab.engine.running.loader import SubmissionLoader, type_hint
+from bayeslab.engine.running.loader import SubmissionLoader
 from bayeslab.engine.running.protocol import (
-    TYPE_HINT,
     Call,
     LinesRun,
     Message,
@@ -60,7 +59,7 @@ class Runtime:
         self.homes: dict[str, Namespace] = {}  # where each graded name is defined
         self.sources: dict[str, str] = {}
         self.objects: list[Any] = []
-        self._examples: Namespace = {TYPE_HINT: type_hint}
+        self._examples: Namespace = {}
         self._send = send
         self._one_at_a_time = threading.RLock()
 
@@ -92,7 +91,7 @@ class Runtime:
 
     def begin_check(self) -> None:
         self.objects.clear()
-        self._examples = {TYPE_HINT: type_hint}
+        self._examples = {}
         if self._repeats_draws:
             randomness.restart()
 

@@ -16,12 +16,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from types import FrameType
-from typing import Any, TypeVar
+from typing import Any
 
 from bayeslab.engine.running.clock import TICK, Clock, is_excused, repeating_signal
 from bayeslab.engine.running.frames import is_own, stack, stoppable, stoppable_frames
 
-T = TypeVar("T")
 Frames = Callable[[FrameType], Iterable[FrameType]]  # picks some of the stack under a frame
 
 _GRACE = 0.2  # seconds for code to end after a Halt
@@ -66,7 +65,7 @@ class Watchdog:
     def start(self) -> None:
         threading.Thread(target=self._watch, daemon=True).start()
 
-    def run(self, work: Callable[[], T]) -> T:
+    def run[T](self, work: Callable[[], T]) -> T:
         tracer = sys.gettrace()
         with self._handling_signals():
             self.clock.restart()

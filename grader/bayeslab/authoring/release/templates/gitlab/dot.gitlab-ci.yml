@@ -1,5 +1,5 @@
 public-checks:
-  image: python:3.13-slim
+  image: python:3.15-slim
   timeout: 15 minutes
   before_script:
     - python -m pip install -r requirements.txt

@@ -19,7 +19,7 @@ chmod 700 "$home"/{assignment,solution,grader/checks,grader/mistakes}
 
 cd "$home"
 python3 -m pip install --quiet --upgrade --target uv "uv==0.14.0"
-uv/bin/uv venv --clear --no-project --python ">=3.11,<3.15" venv
+uv/bin/uv venv --clear --no-project --python 3.15 venv
 uv/bin/uv pip install --quiet --compile-bytecode --link-mode copy --python venv -r requirements.txt
 venv/bin/python -m compileall -q grader/bayeslab
 

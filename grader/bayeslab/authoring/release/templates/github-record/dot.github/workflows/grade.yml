@@ -18,7 +18,7 @@ jobs:
           ref: ${{ github.ref }} # the newest commit, so that a rerun sees the first run's record
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.13"
+          python-version: "3.15"
       - name: Install
         run: python -m pip install -r kit/requirements.txt
       - name: Record and fetch each student's commit
@@ -64,7 +64,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.13"
+          python-version: "3.15"
       - uses: actions/download-artifact@v8
         with:
           name: submissions

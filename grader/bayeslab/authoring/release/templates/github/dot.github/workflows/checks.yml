@@ -12,7 +12,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.13"
+          python-version: "3.15"
           cache: pip
       - name: Install
         run: python -m pip install -r requirements.txt
