@@ -18,7 +18,7 @@ def as_hinted(f):
     kind = {}
     return lambda tokens: kind(f(tokens))
 @as_hinted
-def word_features(t: List[str]) -> dict:
+def word_features(t: typing.List[str]) -> dict:
     return [("WORD_" + w, t.count(w)) for w in t]
 """
 RIGHT = {

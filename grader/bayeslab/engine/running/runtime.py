@@ -145,7 +145,7 @@ class Runtime:
             self.loader.enter(target.name)
         if target.name not in home:
             raise NameError(f"name {target.name!r} is not defined")
-        return home[target.name]
+        return eval(target.name, home)  # unlike `home[name]`, this carries out a `lazy import`
 
     def _argument(self, value: Any) -> Any:
         if isinstance(value, TrustedFunction):
