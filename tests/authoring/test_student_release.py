@@ -160,7 +160,9 @@ def test_the_handout_is_typeset_offline(release, page):
 
 
 def test_the_handout_has_contents_and_plots_and_fits_a_phone(page, tmp_path):
-    write(tmp_path, {"handout.html": handout(KIT, with_plots=True)})
+    """Only one part's plots, which are slow to draw."""
+    with_plots = handout(Kit.open(ROOT, "logistic"), with_plots=True)
+    write(tmp_path, {"handout.html": handout(KIT, with_plots=False), "plots.html": with_plots})
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto((tmp_path / "handout.html").as_uri())
     assert page.evaluate("document.documentElement.scrollWidth") == 360
@@ -168,6 +170,8 @@ def test_the_handout_has_contents_and_plots_and_fits_a_phone(page, tmp_path):
     ids = page.eval_on_selector_all("[id]", "all => all.map(element => element.id)")
     assert {f"task-{task}" for task in KIT.tasks} <= set(links) <= set(ids)
     assert page.locator("nav tr", has_text="log_priors").inner_text().endswith("7")
+    page.goto((tmp_path / "plots.html").as_uri())
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
     widths = page.eval_on_selector_all("#logistic img", "all => all.map(i => i.naturalWidth)")
     assert len(widths) == 3 and all(widths)
 

@@ -1,0 +1,30 @@
+"""The quick half of `bayeslab verify --parts all`, which tries each mistake on every task."""
+
+import pytest
+
+from bayeslab.engine.checking.catalogue import read_catalogue, source_of
+from bayeslab.engine.kit import Kit
+from bayeslab.engine.reading.files import Submission
+from bayeslab.workers.pool import Workers
+from support import ROOT, lost
+
+
+@pytest.mark.parametrize("part", Kit.open(ROOT, "all").parts)
+def test_each_mistake_is_named_in_its_task_and_right_variants_pass(part):
+    kit = Kit.open(ROOT, part)
+    catalogue = read_catalogue(kit, part)
+    assert catalogue.wrong and catalogue.right
+    with Workers(kit) as workers:
+
+        def grade(variant, name, tasks=None):
+            submission = Submission(name, {"hw.py": source_of(variant, name, kit, part)})
+            result = workers.grade(submission, tasks, trusted=True, find_slips=False)
+            assert not result.fault, name
+            return result
+
+        for wrong in catalogue.wrong:
+            for form in wrong.forms:
+                result = grade(form, wrong.id, wrong.tasks[:1])
+                assert lost(result) and [found.id for found in result.mistakes] == [wrong.id]
+        for right in catalogue.right:
+            assert not lost(grade(right, right.id)), right.id
