@@ -4,6 +4,7 @@ import io
 import marshal
 import pickle
 import threading
+import types
 from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -26,6 +27,9 @@ from bayeslab.engine.running.protocol import (
 )
 from bayeslab.engine.running.proxies import StandIn, trusted_function
 from bayeslab.engine.running.watching import watching_arguments, watching_code, watching_lines
+
+# What `lazy from helpers import f` binds until `f` is used. Colab's Python has no such thing.
+_LAZY_IMPORT = getattr(types, "LazyImportType", None)
 
 
 def load(runtime: "Runtime", *arguments: Any) -> None:
@@ -145,7 +149,8 @@ class Runtime:
             self.loader.enter(target.name)
         if target.name not in home:
             raise NameError(f"name {target.name!r} is not defined")
-        return eval(target.name, home)  # unlike `home[name]`, this carries out a `lazy import`
+        found = home[target.name]
+        return found.resolve() if type(found) is _LAZY_IMPORT else found
 
     def _argument(self, value: Any) -> Any:
         if isinstance(value, TrustedFunction):
