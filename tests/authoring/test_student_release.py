@@ -65,6 +65,9 @@ def test_it_needs_only_its_requirements_and_no_posix(folder, tmp_path, version):
     assert "38/38" in said and "166 of 200" in said
     cells = "from bayeslab.notebook import *; set_up(); from core import *; check('word_features')"
     assert "6/6" in run(python, "-m", "IPython", "-c", cells, cwd=folder).stdout
+    lazily = "lazy import math\ndef word_features(tokens): return math.pi"
+    said = pytest_in(write(folder, {"core.py": lazily}), status=1, python=python)
+    assert ("This is Python 3.13, and the grader has 3.15" in said) == (version == "3.13")
 
 
 def test_verdicts_and_hints_are_the_graders(folder, grade):

@@ -361,6 +361,19 @@ def test_a_rival_too_long_to_compare_is_only_flagged(grade):
     assert result.score == 15 and "differently" in result.flags[0]
 
 
+@pytest.mark.parametrize("line", ["lazy import math", "break", "nonlocal features"])
+def test_an_error_that_only_compiling_finds_is_the_functions_syntax_error(grade, line):
+    source = TYPICAL.replace("    return features", f"    {line}\n    return features")
+    result = grade(source, find_slips=False)
+    assert lost(result) == {"word_features"}
+    assert "word_features has a syntax error" in result.notes[0]
+
+
+def test_except_without_brackets_is_not_taken_for_python_2(grade):
+    result = grade(f"{TYPICAL}\ntry: pass\nexcept KeyError, IndexError: pass\nx = = 1")
+    assert result.score == 100 and not result.flags
+
+
 @pytest.mark.parametrize(
     ("files", "cause"),
     [

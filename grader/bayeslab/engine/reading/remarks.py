@@ -17,9 +17,7 @@ from bayeslab.engine.reading.reading import Reading
 from bayeslab.engine.reading.statements import leftover_stub
 from bayeslab.engine.reading.syntax import CONFLICT, Broken
 
-_PYTHON_2 = re.compile(
-    r"^[ \t]*(print +[^\s(=]|except +\w+ *, *\w+ *:)|\.(iteritems|has_key)\(|\bxrange\(", re.M
-)
+_PYTHON_2 = re.compile(r"^[ \t]*print +[^\s(=]|\.(iteritems|has_key)\(|\bxrange\(", re.M)
 _SEEDS = {"seed", "Random", "RandomState", "default_rng"}
 _CLOCKS = {"time", "time_ns", "now", "perf_counter", "getpid"}
 
@@ -52,6 +50,11 @@ def likely_causes(reading: Reading) -> Iterator[str]:
     for _, cell, broken in syntax_errors(reading):
         if not is_graded_code(reading, cell, broken):
             yield f"{cell.origin}, line {broken.line} was skipped: {broken.error}."
+    if sys.version_info < (3, 15) and syntax_errors(reading):  # as on Colab
+        yield (
+            f"This is Python 3.{sys.version_info.minor}, and the grader has 3.15. "
+            "Newer syntax, such as `lazy import`, is an error only here."
+        )
     for statement in reading.graded.values():
         if leftover := leftover_stub(statement.node):
             where = f"{statement.origin}, line {leftover.lineno}"

@@ -44,10 +44,11 @@ class Broken(NamedTuple):
 def _parse(source: str, lines_above: int) -> list[ast.stmt]:
     try:
         statements = ast.parse("\n" * lines_above + source).body
-        # Only compiling finds a stray `return` or `break`, which must not cost the other methods.
-        classes: list[ast.stmt] = [node for node in statements if isinstance(node, ast.ClassDef)]
-        if classes:
-            compile(ast.Module(classes, []), "", "exec", dont_inherit=True)
+        # Only compiling finds a stray `break`, or a `lazy import` within a function.
+        kinds = ast.ClassDef, ast.FunctionDef
+        definitions: list[ast.stmt] = [node for node in statements if isinstance(node, kinds)]
+        if definitions:
+            compile(ast.Module(definitions, []), "", "exec", dont_inherit=True)
         return statements
     except (ValueError, RecursionError, MemoryError) as error:
         reason = "not text" if isinstance(error, ValueError) else "nested too deeply"
