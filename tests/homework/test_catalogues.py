@@ -6,7 +6,7 @@ from bayeslab.engine.checking.catalogue import read_catalogue, source_of
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import Submission
 from bayeslab.workers.pool import Workers
-from support import ROOT, lost
+from support import CONFINED, ROOT, lost
 
 
 @pytest.mark.parametrize("part", Kit.open(ROOT, "all").parts)
@@ -14,11 +14,11 @@ def test_each_mistake_is_named_in_its_task_and_right_variants_pass(part):
     kit = Kit.open(ROOT, part)
     catalogue = read_catalogue(kit, part)
     assert catalogue.wrong and catalogue.right
-    with Workers(kit) as workers:
+    with Workers(kit, sandbox=CONFINED) as workers:
 
         def grade(variant, name, tasks=None):
             submission = Submission(name, {"hw.py": source_of(variant, name, kit, part)})
-            result = workers.grade(submission, tasks, trusted=True, find_slips=False)
+            result = workers.grade(submission, tasks, find_slips=False)
             assert not result.fault, name
             return result
 
@@ -27,4 +27,5 @@ def test_each_mistake_is_named_in_its_task_and_right_variants_pass(part):
                 result = grade(form, wrong.id, wrong.tasks[:1])
                 assert lost(result) and [found.id for found in result.mistakes] == [wrong.id]
         for right in catalogue.right:
-            assert not lost(grade(right, right.id)), right.id
+            result = grade(right, right.id)
+            assert not lost(result) and not result.flags, right.id

@@ -34,6 +34,12 @@ def test_a_refusal_is_flagged_and_told_even_if_it_is_caught(
     assert said in result.flags[0] and result.flags[0].startswith("hw.py, line ")
 
 
+def test_a_librarys_look_for_installed_packages_is_not_flagged(grade):
+    body = "import importlib.metadata; importlib.metadata.entry_points()"
+    result = grade(doing(body), tasks=["create_vocab"])
+    assert not lost(result) and not result.flags and not result.notes
+
+
 def test_a_result_does_not_tell_the_scratch_folders_random_name(grade):
     body = "print(os.getcwd()); open(os.path.abspath('../solution/core.py'))"
     first, second = (grade(doing(body), tasks=["create_vocab"], find_slips=False) for _ in range(2))

@@ -43,6 +43,7 @@ class Watcher:
         self.scratch = str(runtime.folder)
         self.datasets = datasets
         self.confined = confined
+        self.import_path = set(sys.path)
         self.sent: set[Refused | DataRead] = set()
 
     def install(self) -> None:
@@ -79,6 +80,8 @@ class Watcher:
             return None
         if event in _CHANGES or (event == "open" and arguments[2] & os.O_ACCMODE):
             return Refused("write", encodable(path), where)
+        if path in self.import_path:  # scikit-learn's `fit` looks there for plugins
+            return None
         if os.path.dirname(path) == self.datasets and path.endswith(".jsonl.gz"):
             return DataRead(encodable(os.path.basename(path).removesuffix(".jsonl.gz")), where)
         is_next_door = path.startswith(os.path.dirname(self.scratch))  # "../solution/core.py"
