@@ -155,7 +155,7 @@ class Benchmark:
     def scale(self) -> None:
         columns = "Wall s each", "CPU s each", "Peak MB", "Rerun s", "Page MB"
         heading("Class size, small checks", "Students", *columns)
-        for count in (300, 3000):
+        for count in (self.students, 10 * self.students):
             job = self._job("small", [distinct(i) for i in range(count)])
             commands, _ = graders.bayeslab(job)
             first, again = (measure(*commands, folder=job.folder) for _ in range(2))
