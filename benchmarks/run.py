@@ -112,6 +112,7 @@ class Benchmark:
         walls = []
         for grader, kind in runs:
             cost, total = run(grader, self._job("reviews", sources, kind))
+            assert total > count * 50, f"{grader.__name__} is not set up rightly"
             walls.append(cost.wall)
             figures = f"{cost.megabytes:.0f}", f"{total / count:.1f}", f"{cost.wall / walls[0]:.1f}"
             row(f"{grader.__name__}, {kind}", *cost.each(count), *figures)

@@ -77,7 +77,7 @@ def for_a_peer(cells: list[dict[str, Any]], *, experiments: bool) -> list[dict[s
         "hand_in(",
         *([] if experiments else ["# Experiment"]),
     )
-    first = "import direct; direct.install(without_pytest=True); direct.limit_cells()"
+    first = "import direct; direct.install(without_pytest=False); direct.limit_cells()"
     return [{"source": first}, *(cell for cell in cells if not cell["source"].startswith(ours))]
 
 
