@@ -147,9 +147,9 @@ EXPERIMENTS = [
     "assert word_features([]) == {}",
 ]
 FUNCTION = """def word_features(tokens):
-    features = {{}}
+    features, prefix_now = {{}}, {0}
     for token in tokens:
-        features[{0} + token] = features.get({0} + token, 0) + 1
+        features[prefix_now + token] = features.get(prefix_now + token, 0) + 1
     return features"""
 
 
