@@ -35,7 +35,7 @@ def really_run(folder, cells, files, as_notebook, *more):
 
 def assert_full_marks(grade, files):
     result = grade(files, tasks=["word_features"])
-    assert result.score == result.max_score and not result.flags, (result.notes, result.flags, files)
+    assert result.score == result.max_score and not result.flags, (result.notes, files)
 
 
 @pytest.mark.parametrize("name", CARRIERS)
