@@ -1,4 +1,4 @@
-"""The quick half of `bayeslab verify --parts all`, which tries each mistake on every task."""
+"""Each known mistake on its own task. `bayeslab verify` also tries it on all the other tasks."""
 
 import pytest
 
@@ -25,7 +25,8 @@ def test_each_mistake_is_named_in_its_task_and_right_variants_pass(part):
         for wrong in catalogue.wrong:
             for form in wrong.forms:
                 result = grade(form, wrong.id, wrong.tasks[:1])
-                assert lost(result) and [found.id for found in result.mistakes] == [wrong.id]
+                assert lost(result), wrong.id
+                assert [found.id for found in result.mistakes] == [wrong.id]
         for right in catalogue.right:
             result = grade(right, right.id)
             assert not lost(result) and not result.flags, right.id

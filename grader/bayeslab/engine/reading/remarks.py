@@ -53,7 +53,8 @@ def likely_causes(reading: Reading) -> Iterator[str]:
     if sys.version_info < (3, 15) and syntax_errors(reading):  # as on Colab
         yield (
             f"This is Python 3.{sys.version_info.minor}, and the grader has 3.15. "
-            "Newer syntax, such as `lazy import`, is an error only here."
+            "If you used newer syntax, such as `lazy import`, that runs there. "
+            "Any other syntax error fails there too."
         )
     for statement in reading.graded.values():
         if leftover := leftover_stub(statement.node):

@@ -44,7 +44,8 @@ class Broken(NamedTuple):
 def _parse(source: str, lines_above: int) -> list[ast.stmt]:
     try:
         statements = ast.parse("\n" * lines_above + source).body
-        # Only compiling finds a stray `break`, or a `lazy import` within a function.
+        # Only compiling finds a stray `break`, or a `lazy import` within a function. Found here,
+        # it is that function's or method's syntax error, and the rest of its class is kept.
         kinds = ast.ClassDef, ast.FunctionDef
         definitions: list[ast.stmt] = [node for node in statements if isinstance(node, kinds)]
         if definitions:
