@@ -2,11 +2,12 @@
 
 import pytest
 
+from bayeslab.authoring.verify.claims import Claim, problems_with
 from bayeslab.engine.checking.catalogue import read_catalogue, source_of
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import Submission
 from bayeslab.workers.pool import Workers
-from support import CONFINED, ROOT, lost
+from support import CONFINED, ROOT
 
 
 @pytest.mark.parametrize("part", Kit.open(ROOT, "all").parts)
@@ -16,17 +17,14 @@ def test_each_mistake_is_named_in_its_task_and_right_variants_pass(part):
     assert catalogue.wrong and catalogue.right
     with Workers(kit, sandbox=CONFINED) as workers:
 
-        def grade(variant, name, tasks=None):
+        def prove(kind, name, variant, mistake=None):
             submission = Submission(name, {"hw.py": source_of(variant, name, kit, part)})
-            result = workers.grade(submission, tasks, find_slips=False)
-            assert not result.fault, name
+            result = workers.grade(submission, mistake and mistake.tasks[:1], find_slips=False)
+            assert not [*problems_with(Claim(kind, name, submission, mistake), result, kit)], name
             return result
 
         for wrong in catalogue.wrong:
             for form in wrong.forms:
-                result = grade(form, wrong.id, wrong.tasks[:1])
-                assert lost(result), wrong.id
-                assert [found.id for found in result.mistakes] == [wrong.id]
+                prove("wrong", wrong.id, form, wrong)
         for right in catalogue.right:
-            result = grade(right, right.id)
-            assert not lost(result) and not result.flags, right.id
+            assert not prove("right", right.id, right).flags, right.id
