@@ -51,6 +51,7 @@ def confusion_matrix(truth: list[str], guesses: list[str], labels: list[str]) ->
     truth[k] and guesses[k] belong to one document, and both lists can be empty. Rows and
     columns follow `labels` in the order given. It holds every label of both lists once,
     and may hold others, which get zeros. Leave the arguments unchanged.
+    There can be over 10,000 documents.
 
     >>> confusion_matrix(["spam", "spam", "ham"], ["spam", "ham", "ham"], ["spam", "ham"])
     [[1, 1], [0, 1]]
@@ -64,6 +65,7 @@ def precision(truth: list[str], guesses: list[str], label: str) -> float:
 
     There can be any number of classes. If no document was guessed as `label`, return 0.0.
     Do not round or pad: if all are right, it is exactly 1. Leave the arguments unchanged.
+    There can be over 10,000 documents.
 
     >>> precision(["spam", "spam", "ham"], ["spam", "ham", "ham"], "ham")
     0.5
@@ -77,6 +79,7 @@ def recall(truth: list[str], guesses: list[str], label: str) -> float:
 
     There can be any number of classes. If no document has `label`, return 0.0.
     Do not round or pad: if all are found, it is exactly 1. Leave the arguments unchanged.
+    There can be over 10,000 documents.
 
     >>> recall(["spam", "spam", "ham"], ["spam", "ham", "ham"], "ham")
     1.0
@@ -103,7 +106,7 @@ def macro_f1(truth: list[str], guesses: list[str]) -> float:
 
     The classes are the labels that appear in `truth`, in `guesses`, or in both. A class
     whose F1 is 0 counts too. The lists are never empty. Do not round, and leave the
-    arguments unchanged.
+    arguments unchanged. There can be over 10,000 documents.
 
     >>> round(macro_f1(["ham", "ham", "spam"], ["ham", "ham", "ham"]), 3)
     0.4
@@ -125,6 +128,7 @@ def spam_features(text: str) -> dict[str, int]:
         "EXCLAIM"   1 for each ! in the text
 
     A token counts under every rule that fits it. Zero counts can be listed or left out.
+    A message can have over 10,000 tokens.
 
     >>> sorted((name, n) for name, n in spam_features("WIN $5!!").items() if n)
     [('EXCLAIM', 2), ('MONEY', 1), ('SHOUT', 1), ('WORD_$5!!', 1), ('WORD_win', 1)]
@@ -146,6 +150,7 @@ def spam_threshold(scores: list[float], truth: list[str], min_precision: float) 
     if its score is greater than or equal to the threshold. Scores come in any order, and
     can repeat or be negative. `min_precision` is above 0. If no score will do, or there
     are none, return math.inf, which flags nothing. Leave the arguments unchanged.
+    There can be over 1,000 messages.
 
     >>> spam_threshold([4.0, -1.0, 2.5], ["spam", "ham", "spam"], 1.0)
     2.5
@@ -164,6 +169,7 @@ def char_ngrams(text: str, n: int) -> list[str]:
     one "_", and add one "_" at each end, whatever `n` is. So a text without words becomes
     "__". Keep accents, digits and punctuation. Runs overlap, and cross from word to word.
     `n` is at least 1. If the prepared text is shorter than `n`, the list is empty.
+    The text can have over 10,000 characters.
 
     >>> char_ngrams("Il  va", 3)
     ['_il', 'il_', 'l_v', '_va', 'va_']
@@ -178,7 +184,7 @@ def identify_language(samples: dict[str, str], snippets: list[str], n: int) -> l
     `samples` maps each of two or more languages to one text. Call train_on_bags with one
     bag per language: the counts of that text's char_ngrams, of length `n` only. Count a
     snippet in the same way. There is at least one snippet. A tie can go either way.
-    Leave the arguments unchanged.
+    Leave the arguments unchanged. A text can have over 10,000 characters.
 
     >>> samples = {"English": "the other thing", "German": "ich auch nicht"}
     >>> list(identify_language(samples, ["Licht", "mother"], 2)) == ["German", "English"]
@@ -221,7 +227,7 @@ def function_word_counts(text: str, function_words: list[str]) -> dict[str, int]
     Lower-case the text. A word is then an unbroken run of the letters a to z, and every
     other character separates words: "it's" is "it" and "s". `function_words` holds distinct
     lower-case words, and is left unchanged. The keys are the bare words, with no prefix.
-    Zero counts can be listed or left out.
+    Zero counts can be listed or left out. The text can have over 10,000 words.
 
     >>> sorted(function_word_counts("Upon the theme--the END.", ["the", "upon"]).items())
     [('the', 2), ('upon', 1)]

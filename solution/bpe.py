@@ -26,8 +26,9 @@ def pair_counts(words: dict[Symbols, int]) -> dict[Pair, int]:
     a a a holds (a, a) twice. No pair spans two words. A symbol is any non-empty string,
     taken as given, and END is a symbol like any other.
 
-    List only pairs that occur, in any order, so the result can be empty. Each call
-    returns a new dictionary and leaves `words` unchanged.
+    List only pairs that occur, in any order, so the result can be empty. There can be
+    over 1,000 words, or symbols in a word. Each call returns a new dictionary and leaves
+    `words` unchanged.
 
     >>> sorted(pair_counts({("a", "a", "a", "b"): 1, ("a", "b"): 5}).items())
     [(('a', 'a'), 2), (('a', 'b'), 6)]
@@ -48,8 +49,9 @@ def merge_pair(symbols: Symbols, pair: Pair) -> Symbols:
 
     Go once from left to right, and use each symbol in at most one join. Only whole symbols
     match, in the pair's order and case. A symbol is any non-empty string without whitespace,
-    punctuation included. All other symbols stay as they are. `symbols` can be empty.
-    Return a tuple, which can be a key of the dictionary that pair_counts takes.
+    punctuation included. All other symbols stay as they are. There can be no symbols, or over
+    3,000, which is too many for recursion. Return a tuple, which can be a key of the
+    dictionary that pair_counts takes.
 
     >>> merge_pair(("a", "a", "a", "b", "a", "a"), ("a", "a"))
     ('aa', 'a', 'b', 'aa')
@@ -78,7 +80,8 @@ def bpe_learn(word_counts: dict[str, int], limit: int) -> list[Pair]:
     symbol, and then by its right.
 
     Stop early only when no pair is left: a pair that occurs once is still merged. `limit`
-    can be 0 and `word_counts` empty. Each call starts afresh and leaves `word_counts` unchanged.
+    and the number of words can be anything from 0 to over 1,000. Each call starts afresh and
+    leaves `word_counts` unchanged.
 
     >>> bpe_learn({"aaabcaabdeab": 1}, 2)
     [('a', 'a'), ('a', 'b')]
@@ -104,7 +107,8 @@ def bpe_encode(tokens: list[str], merges: list[Pair]) -> list[str]:
     Start each token from spell(token), and apply each of the merges to it in turn, first to
     last. `merges` is a list that bpe_learn gave on some text. Tokens are taken as given, and
     nothing is dropped: a character that no merge mentions stays a subword of its own, and so
-    does an END that was not merged. Either list can be empty. Leave both unchanged.
+    does an END that was not merged. Either list can be empty, and there can be over 1,000
+    tokens. Leave both unchanged.
 
     >>> bpe_encode(["fun", "fund"], [("u", "n"), ("un", "</w>")])
     ['f', 'un</w>', 'f', 'un', 'd', '</w>']
@@ -124,7 +128,8 @@ def bpe_decode(subwords: list[str]) -> list[str]:
 
     A token stops at END, whether that stands alone or closes a longer subword. No token is
     empty or holds whitespace or the whole text of END, but it can hold any other characters,
-    such as "w" and "/". An empty list gives no tokens. Leave `subwords` unchanged.
+    such as "w" and "/". An empty list gives no tokens, and a long one can give over 1,000.
+    Leave `subwords` unchanged.
 
     >>> bpe_decode(["f", "un</w>", "f", "un", "d", "</w>"])
     ['fun', 'fund']

@@ -10,8 +10,8 @@ from sklearn.naive_bayes import MultinomialNB
 def word_features(tokens: list[str]) -> dict[str, int]:
     """Count each token under the feature name "WORD_" + token.
 
-    Take the tokens as given: do not lower-case, strip or filter them. Each call
-    starts from nothing and leaves `tokens` unchanged.
+    Take the tokens as given: do not lower-case, strip or filter them. There can be
+    over 10,000. Each call starts from nothing and leaves `tokens` unchanged.
 
     >>> sorted(word_features(["win", "cash", "win"]).items())
     [('WORD_cash', 1), ('WORD_win', 2)]
@@ -25,8 +25,8 @@ def create_vocab(examples: list[dict[str, float]]) -> dict[str, int]:
     """Give each of the M distinct feature names in `examples` its own id from 0 to M - 1.
 
     Any order will do. A name can be any string, not only a "WORD_" one, and gets an
-    id whatever its value, even 0. An example can be empty, but there is always at least
-    one. There can be over 50,000 names, which is too many to search for in a list.
+    id whatever its value, even 0. An example can be empty, and there are from one to
+    over 1,000. There can be over 50,000 names, which is too many to search for in a list.
     Each call starts a new vocabulary and leaves `examples` unchanged.
 
     >>> vocab = create_vocab([{"WORD_win": 2, "WORD_cash": 1}, {"WORD_win": 1}])
@@ -48,7 +48,8 @@ def features_to_ids(examples: list[dict[str, float]], feature_vocab: dict[str, i
     Values can be large, tiny, fractional or negative: keep them, to float32 precision
     at least. Drop features that are not in the vocabulary, so a row can be all zeros.
     Any SciPy sparse format will do, but a dense array will not.
-    Neither argument is empty. Leave both unchanged.
+    There can be 1,500 examples and over 50,000 names, which is too many cells to set one by
+    one: go through each example's own features. Neither argument is empty. Leave both unchanged.
 
     >>> features_to_ids([{"b": 2, "new": 7}, {"a": 0.5}], {"a": 0, "b": 1}).toarray().tolist()
     [[0.0, 2.0], [0.5, 0.0]]
@@ -66,11 +67,11 @@ class NaiveBayesClassifier:
     """Multinomial Naive Bayes on lists of tokens.
 
     Wrap scikit-learn's MultinomialNB, using the three functions above. Two classifiers
-    share nothing, and no method changes its arguments. A document can be empty, but a
-    list of documents never is.
+    share nothing, and no method changes its arguments. A document can be empty, or over
+    10,000 tokens long. A list of documents is never empty, and can be a whole corpus.
 
     >>> model = NaiveBayesClassifier().fit([["fun"], ["dull", "dull"]], ["pos", "neg"])
-    >>> model.predict([["dull", "film"]]) == ["neg"]
+    >>> list(model.predict([["dull", "film"]])) == ["neg"]
     True
     """
 
@@ -102,7 +103,8 @@ class NaiveBayesClassifier:
     def predict(self, documents: list[list[str]]) -> list[str]:
         """Return the label with the highest log score for each document, in order.
 
-        A tie can go either way. Predicting never changes the model.
+        A list or a NumPy array will do. A tie can go either way.
+        Predicting never changes the model.
         """
         return [max(scores, key=scores.__getitem__) for scores in self.log_scores(documents)]
 

@@ -16,6 +16,7 @@ def count_vector(tokens: list[str], vocabulary: list[str]) -> Vector:
     The vocabulary lists distinct words, in no special order. Only whole tokens match, as
     given: do not lower-case or filter them. Tokens outside the vocabulary are dropped.
     Either list can be empty. Each call returns a new vector and leaves both lists unchanged.
+    There can be over 10,000 tokens, and over 1,000 words.
 
     >>> tokens = "in for a penny , in for a pound".split()
     >>> count_vector(tokens, ["penny", "the", "in"]).tolist() == [1, 0, 2]
@@ -34,6 +35,7 @@ def sigmoid(z: Vector) -> Vector:
 
     No finite entry may cause an overflow or give NaN. Tiny results matter: down to z = -700
     they must be right to six significant digits, so do not clip or round. Below that, 0 will do.
+    z can have over 1,000 entries.
 
     >>> sigmoid(np.array([-1000.0, 0.0, 2.0, 1000.0])).round(4).tolist()
     [0.0, 0.5, 0.8808, 1.0]
@@ -49,6 +51,7 @@ def log_sigmoid(z: Vector) -> Vector:
 
     For every finite entry the result must be finite and right to six decimal places, with
     no overflow, even where the sigmoid itself is too small for a float.
+    z can have over 1,000 entries.
 
     >>> log_sigmoid(np.array([-1000.0, 0.0, 2.0])).round(4).tolist()
     [-1000.0, -0.6931, -0.1269]
@@ -62,6 +65,7 @@ def logistic_predict(weights: Vector, bias: float, features: Matrix) -> Labels:
 
     A score of exactly 0 gives 0, and no other is nearer to 0 than 1e-14. Here and below,
     features can be any real numbers, not only counts. Leave the arguments unchanged.
+    There can be over 1,000 rows.
 
     >>> rows = np.array([[1.0, 0.0], [0.0, 1.0], [1.0, 1.0]])
     >>> logistic_predict(np.array([2.0, -1.0]), -1.0, rows).tolist()
@@ -114,7 +118,7 @@ def logistic_train(
     Each step works out the gradient of that objective once, on all documents, and then moves
     the weights and the bias together by `rate` times it. The bias is not penalised, and `l2`
     can be 0. The labels can all be alike. Each call starts afresh, uses the features as they
-    are, and leaves the arguments unchanged.
+    are, and leaves the arguments unchanged. There can be over 1,000 steps.
 
     >>> rows, labels = np.array([[4.0, 0.0], [0.0, 2.0]]), np.array([1, 0])
     >>> weights, bias = logistic_train(rows, labels, 0.1, 0.5, 1)

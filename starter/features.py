@@ -54,6 +54,7 @@ def mark_negation(tokens: list[str]) -> list[str]:
     runs up to the next token that is in CLAUSE_ENDS, or else to the end of the document.
     Negations and clause ends are never marked. A negation inside a scope neither ends it
     nor doubles the prefix. Tokens keep their case. Leave `tokens` unchanged.
+    There can be over 2,000 tokens.
 
     >>> mark_negation(["Didn't", "like", "it", ",", "but", "fine"])
     ["Didn't", 'NOT_like', 'NOT_it', ',', 'but', 'fine']
@@ -68,7 +69,7 @@ def top_words(documents: list[list[str]], k: int) -> list[str]:
 
     Every token is a word, punctuation too, and case matters. Words with equal counts go in
     the order that `sorted` gives strings. k can be 0, or more than there are words.
-    Leave `documents` unchanged.
+    Leave `documents` unchanged. There can be over 1,000 documents, and over 10,000 tokens in one.
 
     >>> top_words([["the", "end", "the"], ["a", "plot"]], 2)
     ['the', 'a']
@@ -90,7 +91,7 @@ def rare_words(documents: list[list[str]], min_count: int) -> set[str]:
 def drop_words(tokens: list[str], unwanted: set[str]) -> list[str]:
     """The tokens that are not in `unwanted`, in order and with their repeats.
 
-    Case matters. Leave both arguments unchanged.
+    Case matters. Leave both arguments unchanged. There can be over 10,000 tokens.
 
     >>> drop_words(["The", "end", "of", "the", "end"], {"the", "of"})
     ['The', 'end', 'end']
@@ -102,7 +103,7 @@ def stem_tokens(tokens: list[str]) -> list[str]:
     """Replace each token by its stem, in order and with repeats.
 
     Use NLTK's PorterStemmer with its default settings, which also lower-case the token.
-    Leave `tokens` unchanged.
+    Leave `tokens` unchanged. There can be over 1,000 tokens.
 
     >>> stem_tokens(["Bored", "by", "boring", "movies", "!"])
     ['bore', 'by', 'bore', 'movi', '!']
@@ -115,6 +116,7 @@ def bigrams(tokens: list[str]) -> list[str]:
 
     Take the tokens as given, punctuation and case included. Add no start or end markers,
     so fewer than two tokens give an empty list. Leave `tokens` unchanged.
+    There can be over 10,000 tokens.
 
     >>> bigrams(["not", "very", "good", "."])
     ['not very', 'very good', 'good .']
@@ -127,6 +129,7 @@ def idf_weights(documents: list[list[str]]) -> dict[str, float]:
 
     N counts every document, also an empty or a repeated one. Nothing is smoothed, so a word
     that is in all documents maps to 0. Case matters. Leave `documents` unchanged.
+    There can be over 2,000 documents, and over 10,000 tokens in one.
 
     >>> idf = idf_weights([["the", "fun", "fun"], ["the"]])
     >>> idf["the"], round(idf["fun"], 4)
@@ -139,7 +142,7 @@ def tf_idf(tokens: list[str], idf: dict[str, float]) -> dict[str, float]:
     """Map each word of the document to its count there times its weight in `idf`.
 
     Drop words that are not in `idf`, and keep those whose weight is 0. Case matters.
-    Do not normalise. Leave both arguments unchanged.
+    Do not normalise. Leave both arguments unchanged. There can be over 10,000 tokens.
 
     >>> sorted(tf_idf(["fun", "new", "the", "fun"], {"the": 0.0, "fun": 1.5, "dull": 2.0}).items())
     [('fun', 3.0), ('the', 0.0)]
@@ -155,6 +158,7 @@ def lexicon_features(tokens: list[str], positive: set[str], negative: set[str]) 
     without that prefix, and counts for the opposite side only. So with "NOT_", a word in both
     sets still counts once in both, and a word in neither still counts in neither. The sets are
     in lower case, so look each word up in lower case. Leave the arguments unchanged.
+    There can be over 10,000 tokens.
 
     >>> features = lexicon_features(["Fun", "not", "NOT_dull", "dull"], {"fun"}, {"dull"})
     >>> features["LEX_pos"], features["LEX_neg"]
@@ -185,7 +189,7 @@ def cross_validate(
     the order of `items`. It returns a label for each test item. The calls can come in any order.
 
     Items can be anything, and can repeat. k is from 2 to len(items), so folds can differ in
-    size. Leave the arguments unchanged.
+    size. Leave the arguments unchanged. There can be over 1,000 items.
 
     >>> def always_pos(train_items, train_labels, test_items):
     ...     return ["pos"] * len(test_items)
@@ -200,7 +204,7 @@ def mean_and_error(scores: list[float]) -> tuple[float, float]:
 
     For n scores that is s / sqrt(n), where s is the sample standard deviation: the one that
     divides by n - 1. Scores can be negative. They can all be equal, and the error must then
-    be below 1e-6. Do not round. Leave `scores` unchanged.
+    be below 1e-6. Do not round. Leave `scores` unchanged. There can be over 1,000 scores.
 
     >>> mean, error = mean_and_error([0.7, 0.9])
     >>> print(f"{mean:.2f} {error:.2f}")

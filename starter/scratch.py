@@ -47,6 +47,7 @@ def log_priors(labels: list[str]) -> Scores:
 
     There is one label per training document, and at least one document. Labels are any
     strings, of any number of kinds, in any order. Leave `labels` unchanged.
+    There can be over 10,000 labels, of over 1,000 kinds.
 
     >>> priors = log_priors(["pos", "neg", "neg"])
     >>> round(math.exp(priors["pos"]), 4), round(math.exp(priors["neg"]), 4)
@@ -71,6 +72,7 @@ def log_likelihoods(documents: list[list[str]], labels: list[str], alpha: float 
 
     `alpha` is any number from 0 up. With 0, a word that a class never saw gets -math.inf, and
     you may assume that every class has a token. Leave the arguments unchanged.
+    There can be over 1,000 documents, and over 10,000 tokens in one.
 
     >>> table = log_likelihoods([["fun", "fun"], ["dull"]], ["pos", "neg"])
     >>> round(math.exp(table["pos"]["fun"]), 4), round(math.exp(table["pos"]["dull"]), 4)
@@ -86,7 +88,7 @@ def joint_log_scores(tokens: list[str], priors: Scores, likelihoods: Table) -> S
 
     `priors` and `likelihoods` already hold logs, and a likelihood can be -math.inf. A token
     counts as often as it appears. Drop any token that is not in the table exactly as given. The
-    document can be empty, or thousands of tokens long. Leave the arguments unchanged.
+    document can be empty, or over 10,000 tokens long. Leave the arguments unchanged.
 
     >>> priors, table = {"a": -1.0, "b": -0.5}, {"a": {"fun": -2.0}, "b": {"fun": -3.0}}
     >>> joint_log_scores(["fun", "new", "fun"], priors, table) == {"a": -5.0, "b": -6.5}
@@ -113,7 +115,7 @@ def posteriors(scores: Scores) -> Scores:
     There are one or more labels. Scores can be as low as -1e6, and as far apart. A score of
     -math.inf gets probability 0, and at least one score is finite. Do not round the result:
     even a probability of 1e-30 must be right to six significant digits. Leave `scores`
-    unchanged.
+    unchanged. There can be over 1,000 labels.
 
     >>> result = posteriors({"neg": -5000.0, "pos": -5001.0})
     >>> round(result["neg"], 4), round(result["pos"], 4)
@@ -150,6 +152,7 @@ def bernoulli_presence(documents: list[list[str]], labels: list[str], alpha: flo
     These are plain probabilities, not logs. As in log_likelihoods, every label gets every word
     of all the documents, and tokens are taken as given. Empty and repeated documents count like
     any other. `alpha` is any number above 0. Leave the arguments unchanged.
+    There can be over 1,000 documents, and over 10,000 tokens in one.
 
     >>> table = bernoulli_presence([["fun", "fun"], [], ["dull"]], ["pos", "pos", "neg"])
     >>> float(table["pos"]["fun"]), float(table["pos"]["dull"])
@@ -196,7 +199,7 @@ def weights_and_bias(
     Every word of the table gets a weight, even if it is 0. For any document, the bias plus the
     weight of each known token must equal the joint log score of `positive` minus that of
     `negative`. The model holds finite logs, and may have other labels too, which play no part.
-    Leave the arguments unchanged.
+    Leave the arguments unchanged. The table can have over 1,000 words.
 
     >>> priors, table = {"a": -1.0, "b": -0.5}, {"a": {"fun": -2.0}, "b": {"fun": -3.0}}
     >>> weights, bias = weights_and_bias(priors, table, "a", "b")
@@ -212,6 +215,7 @@ def telling_words(weights: dict[str, float], k: int) -> tuple[list[str], list[st
     Each list starts with its most extreme word. In both, words of exactly equal weight come
     in the order of sorted(). Signs play no part, so a word can be in both lists. `k` can be 0,
     or more than there are words: each list then holds them all. Leave `weights` unchanged.
+    There can be over 1,000 words.
 
     >>> telling_words({"plot": 0.0, "fun": 2.0, "dull": -1.0, "bad": -1.0}, 2)
     (['fun', 'plot'], ['bad', 'dull'])
@@ -228,6 +232,7 @@ def sample_by_length(
     The model holds logs, and a word at -math.inf is never drawn. A length can be 0. All
     randomness comes from `seed`, a whole number from 0 to 2**32 - 1: the same seed gives the
     same documents, and another seed gives new draws. Leave the arguments unchanged.
+    A length can be over 1,000, and so can the number of words or of documents.
 
     >>> sample_by_length({"pos": 0.0}, {"pos": {"fun": 0.0}}, [2, 0], seed=1)
     [('pos', ['fun', 'fun']), ('pos', [])]

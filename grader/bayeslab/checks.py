@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from bayeslab.engine.checking.attempt import Failure
 from bayeslab.engine.checking.difference import TOLERANCE, difference, show
 from bayeslab.engine.checking.fixture import StudentFixture as Student
-from bayeslab.engine.running.wire import Array, Opaque, Sparse
+from bayeslab.engine.checking.question_checks import require_number
+from bayeslab.engine.running.wire import Array, Opaque, Series, Sparse, Table
 
 if TYPE_CHECKING:
     import pytest
@@ -16,9 +17,12 @@ __all__ = [
     "Array",
     "Failure",
     "Opaque",
+    "Series",
     "Sparse",
     "Student",
+    "Table",
     "difference",
+    "require_number",
     "show",
     "take_over",
 ]

@@ -23,9 +23,13 @@ _SUFFIXES = {"image/svg+xml": ".svg", "image/png": ".png", "text/html": ".html"}
 Keep = Callable[[int, str, bytes], None]  # takes the cell's number, a file's suffix and its bytes
 
 
+def draw_inline() -> None:
+    """Before anything imports matplotlib."""
+    os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
+
+
 def run(script: Path, cells: list[str], keep: Keep) -> None:
     """Run a script and then the cells, as a notebook would. `keep` gets what they display."""
-    os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
     config = Config()
     config.HistoryManager.enabled = False
     config.InlineBackend.figure_formats = {"svg"}
@@ -74,6 +78,7 @@ def main() -> None:
         print(f"Open {path} in a browser.")
 
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    draw_inline()
     run(script.absolute(), [cell.source for cell in cells if cell.source.startswith(MARK)], save)
 
 

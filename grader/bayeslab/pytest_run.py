@@ -14,7 +14,7 @@ from typing import Literal
 import pytest
 
 from bayeslab.engine.checking.check import Check, Fixtures
-from bayeslab.engine.checking.collecting import check_files, describe
+from bayeslab.engine.checking.collecting import describe, paths_to_collect
 from bayeslab.engine.checking.suite import Suite
 from bayeslab.engine.debugging import DebugOptions
 from bayeslab.engine.errors import GraderError, UsageError
@@ -85,17 +85,17 @@ class Run:
     def pytest_collection(self, session: pytest.Session) -> Generator[None, object, object]:
         """Every check is collected, even under --lf, since a task's points are shared out."""
         config = session.config
-        config.args = [str(path) for path in check_files(self.kit)]
+        config.args = paths_to_collect(self.kit)
         if skipping := config.pluginmanager.get_plugin("lfplugin-collwrapper"):
             config.pluginmanager.unregister(skipping)
         return (yield)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(
-        self, config: pytest.Config, items: list[pytest.Item]
+        self, session: pytest.Session, config: pytest.Config, items: list[pytest.Item]
     ) -> None:
         with _explained():
-            self.checks = describe(self.kit, items)
+            self.checks = describe(self.kit, session, items)
             kept = self.selection.among(self.checks)
         if self.selection.keyword:
             config.hook.pytest_deselected(items=[c.item for c in self.checks if c not in kept])

@@ -12,6 +12,10 @@ from bayeslab.engine.kit import Kit, installed_root
 from bayeslab.engine.storage import write_if_changed
 from bayeslab.own_files import LEDGER, OwnFiles
 
+# What every homework's checks need, or may import.
+_SHARED = ["conftest.py", "pytest.ini", "hidden/awkward.py"]
+_SHARED += ["probes/__init__.py", "probes/common.py", "probes/numeric.py"]
+
 
 def write_copy(folder: Path) -> None:
     """Of the homework that came with this package."""
@@ -26,8 +30,7 @@ def write_copy(folder: Path) -> None:
 
 def write_blank(folder: Path) -> None:
     files = homework.read_homework(homework.HOMEWORKS / "blank")
-    hooks = ["grader/checks/conftest.py", "grader/checks/pytest.ini"]
-    _write(folder, files | matching(installed_root(), hooks))
+    _write(folder, files | matching(installed_root(), [f"grader/checks/{n}" for n in _SHARED]))
     write_starter(Kit.open(folder))
 
 

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from bayeslab.engine.errors import UsageError
+from bayeslab.engine.kit import Kit
 
 CELL = re.compile(r"^```python\n(.*?)^```", re.M | re.S)
 
@@ -17,6 +18,11 @@ def parse(root: Path, name: str) -> ast.Module:
         raise UsageError(f"{name} is missing") from None
     except SyntaxError as error:
         raise UsageError(f"{name}, line {error.lineno}: {error.msg}") from None
+
+
+def parse_solution(kit: Kit, part: str) -> ast.Module:
+    parse(kit.root, f"solution/{part}.py")  # names a missing file, or the line of an error
+    return ast.parse(kit.solution(part))
 
 
 def cells(markdown: str) -> list[str]:

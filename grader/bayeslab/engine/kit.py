@@ -1,13 +1,14 @@
 """Where a kit's files lie, and which of its parts are on."""
 
 import os
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from bayeslab.engine import fingerprint
+from bayeslab.engine import fingerprint, questions
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.fingerprint import PACKAGE, contents, digest
 from bayeslab.engine.settings import Course, Part, Settings, TaskSettings, read_settings
@@ -65,7 +66,18 @@ class Kit:
         }
         if not on:
             raise UsageError(f"{path}: no task of {', '.join(wanted)} is on")
-        return cls(root, settings, on, released)
+        kit = cls(root, settings, on, released)
+        for name, task in {} if released else kit.tasks.items():
+            if problem := questions.problem_in(task):
+                raise UsageError(f"{path}: {name}: {problem}")
+            files = (kit.check_file(name, hidden=hidden) for hidden in (False, True))
+            if task.answers and (file := next(filter(Path.exists, files), None)):
+                raise UsageError(f"{path}: {name} has an `answer`, so delete that or {file}")
+        return kit
+
+    @property
+    def settings_file(self) -> Path:
+        return self.root / ("checks" if self.released else "assignment") / "assignment.toml"
 
     @property
     def checks(self) -> Path:
@@ -117,13 +129,23 @@ class Kit:
         folder = self.checks / ("hidden" if hidden else "public") / self.part_of(task_id)
         return folder / f"test_{task_id}.py"
 
+    def has_public_checks(self, task_id: str) -> bool:
+        return bool(self.tasks[task_id].answers) or self.check_file(task_id, hidden=False).exists()
+
     def points(self, task_id: str, *, hidden: bool) -> int:
         task = self.tasks[task_id]
-        public = round(task.points * task.public_share)
+        public = 0 if task.answers else round(task.points * task.public_share)
         return task.points - public if hidden else public
 
     def solution(self, part: str) -> str:
-        return (self.root / "solution" / f"{part}.py").read_text("utf-8-sig")
+        """With a variable for each question that has its `answer` only in the settings."""
+        source = (self.root / "solution" / f"{part}.py").read_text("utf-8-sig")
+        for task in self.settings.part[part].tasks.values():
+            for name, answer in task.answers.items():
+                if not re.search(rf"(?m)^{name}\b *[:=]", source):
+                    form = questions.what_to_give(task, name)
+                    source = f"{source.rstrip()}\n\n\n# Give {form}.\n{name} = {answer!r}\n"
+        return source
 
     def starter_notebook(self, part: str) -> Path:
         """The notebook as it is handed out. It tells the handout's cells from a student's own."""
@@ -165,6 +187,7 @@ class Kit:
             fingerprint.of_code(source, model_answers=self.written_names),
             fingerprint.of_catalogue(self.catalogue_file(part)),
             [(name, task.builds_on, bool(task.rubric)) for name, task in settings.tasks.items()],
+            [(task.answer, task.choices, task.tolerance) for task in settings.tasks.values()],
             [name for name in self.settings.off if name.partition(".")[0] in settings.tasks],
             settings.forbids,
         ]

@@ -4,12 +4,14 @@ A flag puts the submission in the instructor's queue. One that can be told from 
 belongs in `reading/remarks.py`, and one that takes running the code belongs here.
 """
 
+import ast
 from collections.abc import Iterable, Iterator
 
 from bayeslab.engine.checking.solution import corpora_read
 from bayeslab.engine.checking.version import Version
 from bayeslab.engine.reading import remarks
 from bayeslab.engine.reading.reading import Reading
+from bayeslab.engine.reading.statements import State, state_of
 from bayeslab.engine.result import Result
 from bayeslab.engine.running.protocol import DataRead, Refusal, Refused
 from bayeslab.engine.text import printable
@@ -44,7 +46,8 @@ def note_what_ran(version: Version, result: Result) -> None:
         f"Your code tried to {_TRIED_TO[refusal.kind]}, which the grader does not allow."
         for refusal in refusals
     )
-    result.notes[:0] = [*out_of_time, *skipped, *not_allowed]
+    unwritten = _unwritten_methods(version) if result.failed_tasks else []
+    result.notes[:0] = [*out_of_time, *skipped, *not_allowed, *unwritten]
     result.flags[:0] = [
         *out_of_time,
         *(skipped if result.failed_tasks else []),
@@ -77,6 +80,28 @@ def note_stand_ins(result: Result) -> None:
             f"The reference stood in for your {', '.join(sorted(replaced))} in the tasks "
             "that build on it, so that one bug costs points only once."
         )
+
+
+def _unwritten_methods(version: Version) -> Iterator[str]:
+    """Of a class that has been begun. A check stops at the first, and so names only that one."""
+    suite = version.suite
+    off = {method for task in suite.kit.off_tasks.values() for method in task.methods}
+    for name in sorted(suite.specification.classes):
+        found = version.reading.graded.get(name)
+        if found and isinstance(found.node, ast.ClassDef) and name not in version.unwritten:
+            own = {m.name: m for m in found.node.body if isinstance(m, ast.FunctionDef)}
+            # Otherwise a method may come from a base class, or be another name for one.
+            is_all_there = not found.node.bases and not any(
+                isinstance(member, ast.Assign) for member in found.node.body
+            )
+            missing = [
+                method
+                for method in suite.specification.methods(name)
+                if method not in off and method != "__init__"
+                if (state_of(own[method]) is State.STUB if method in own else is_all_there)
+            ]
+            if missing:
+                yield f"Not written yet in {name}: {', '.join(missing)}."
 
 
 def _explained(refusals: list[Refused]) -> list[Refused]:

@@ -41,6 +41,9 @@ class Task(Struct, kw_only=True):
     max_score: int = 0
     checks: list[Verdict]
     waits_for: list[str] = []  # failed tasks that it builds on, where nothing can stand in
+    suspects: list[str] = []  # methods or helpers: it passes with the solution's in their place
+    has_one_bug: bool = False  # a proved slip or a named mistake is all that is wrong with it
+    restored: int = 0  # points in `score` beyond the checks', under `one_bug_costs_at_most`
 
     @property
     def is_passed(self) -> bool:

@@ -2,6 +2,9 @@
 change a weight, a title, a hint or a lesson, and have the class's new reports in seconds.
 """
 
+import math
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from bayeslab.engine.checking.check import Check
@@ -39,14 +42,30 @@ def _scored(task: Task, suite: Suite, slips: list[Slip]) -> Task:
         # With more checks than points some are worth 0, and failing those must cost too.
         next(verdict for verdict in reversed(verdicts) if verdict.score).score -= 1
         score -= 1
-    for slip in (slip for slip in slips if slip.tasks[0] == task.id):
-        # In a failed check's own message, so that the line shows only where that verdict does.
-        first = next(verdict for verdict in verdicts if verdict.status != "passed")
-        first.message += (
-            f"\nLook at {slip.file}, line {slip.line}: one small change there puts this task right."
-        )
-    title = suite.tasks[task.id].title
-    return replace(task, title=title, score=score, max_score=most, checks=verdicts)
+    restored = 0
+    if task.has_one_bug:
+        share = suite.kit.settings.one_bug_costs_at_most
+        restored = max(0, most - score - max(1, math.floor(round(most * share, 9))))
+    # In a failed check's own message, so that a place shows only where that verdict does.
+    if failed := [verdict for verdict in verdicts if verdict.status != "passed"]:
+        first = next((verdict for verdict in failed if verdict.is_wrong), failed[0])
+        first.message += "".join(f"\n{line}" for line in _where_to_look(task, first, slips))
+    title, score = suite.tasks[task.id].title, score + restored
+    return replace(
+        task, title=title, score=score, max_score=most, restored=restored, checks=verdicts
+    )
+
+
+def _where_to_look(task: Task, first: Verdict, slips: list[Slip]) -> Iterator[str]:
+    own = [slip for slip in slips if slip.tasks[0] == task.id]
+    for slip in own:
+        effect = "puts this task right" if task.has_one_bug else "mends one of this task's faults"
+        yield f"Look at {slip.file}, line {slip.line}: one small change there {effect}."
+    if task.suspects and (own or first.is_wrong):
+        names, then = " and ".join(task.suspects), "then " if own else ""
+        # A method can fail by itself, or through what training has left in the object.
+        also = "at what it reads from the object" if "." in names else "at how its result is used"
+        yield f"With the reference's {names}, this task {then}passes. Look there, and {also}."
 
 
 def _worded(verdict: Verdict, check: Check) -> Verdict:

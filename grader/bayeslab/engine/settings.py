@@ -15,8 +15,12 @@ from bayeslab.engine.errors import UsageError
 FORMAT = 2  # of a kit. It goes up when a kit needs `bayeslab upgrade` to work with this engine
 
 Percent = Annotated[float, Meta(ge=0, le=100)]
+Share = Annotated[float, Meta(ge=0, le=1)]
 Seconds = Annotated[float, Meta(gt=0)]
 Megabytes = Annotated[int, Meta(gt=0)]
+Percentage = Annotated[str, Meta(pattern=r"^\d*\.?\d+ ?%$")]
+Choice = str | bool | int | float
+Answer = Choice | list[Choice]  # a list is for "tick all that apply"
 
 
 class StrictTable(Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
@@ -55,11 +59,23 @@ class RubricItem(StrictTable):
 class TaskSettings(StrictTable):
     title: str
     points: Annotated[int, Meta(ge=0)]
-    names: Annotated[list[str], Meta(min_length=1)]  # what the student defines
-    public_share: Annotated[float, Meta(ge=0, le=1)] = 0.4
+    names: list[str] = []  # what the student defines. By default it is called as the task is
+    public_share: Share = 0.4
     builds_on: list[str] = []  # earlier tasks whose functions this one calls
     methods: list[str] = []  # of a class that tasks share: those that go if this task is off
     rubric: str | dict[str, RubricItem] = ""  # makes it a written question, marked by a person
+    # A question with a number or a choice. With several names, `answer` and `hint` go by name.
+    answer: Answer | dict[str, Answer] | None = None
+    choices: list[Choice] = []
+    tolerance: Annotated[float, Meta(ge=0)] | Percentage | None = None
+    hint: str | dict[str, str] = ""
+
+    @property
+    def answers(self) -> dict[str, Answer]:
+        """By name. It is empty unless this is such a question."""
+        if isinstance(self.answer, dict):
+            return self.answer
+        return {} if self.answer is None else {self.names[0]: self.answer}
 
 
 class Part(StrictTable):
@@ -76,6 +92,7 @@ class Settings(StrictTable, kw_only=True):
     title: str
     parts: list[str]
     off: list[str] = []  # tasks, and checks such as "TASK.hidden.NAME"
+    one_bug_costs_at_most: Share = 1  # of its task, if it is a proved slip or a named mistake
     seed: int
     packages: list[str]
     course: Course = msgspec.field(default_factory=Course)
@@ -108,6 +125,7 @@ def read_settings(path: Path) -> Settings:
                 raise UsageError(f"{path}: two parts have a task `{task_id}`")
             if unknown := sorted(set(task.builds_on) - earlier):
                 raise UsageError(f"{path}: {task_id}.builds_on: no earlier task `{unknown[0]}`")
+            task.names = task.names or [task_id]
             earlier.add(task_id)
     for name in settings.off:
         if not (match := re.fullmatch(r"(\w+)(\.(public|hidden)\..+)?", name)) or (

@@ -9,7 +9,7 @@ from bayeslab.engine.reading import written
 from bayeslab.engine.reading.reading import Reading
 from bayeslab.engine.result import WrittenAnswer
 from bayeslab.engine.running import wire
-from bayeslab.engine.running.protocol import Stopped
+from bayeslab.engine.running.protocol import Stopped, Target
 from bayeslab.engine.running.runtime import Runtime
 from bayeslab.engine.text import printable
 
@@ -23,7 +23,7 @@ def from_variable(version: Version, task: str) -> WrittenAnswer:
         runner = version.runner(hidden=False)
         runner.begin_check(slow=False)
         with suppress(Stopped):
-            text = _as_text(wire.decode(runner.ask(name, Runtime.value, name).value))
+            text = _as_text(wire.decode(runner.ask(name, Runtime.value, Target(name)).value))
     return WrittenAnswer(id=task, text=text[: MAX_CHARACTERS + 1])
 
 

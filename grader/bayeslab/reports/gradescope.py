@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from bayeslab.engine.feedback.advice import awaiting_marks
+from bayeslab.engine.feedback.advice import awaiting_marks, restoration
 from bayeslab.engine.feedback.ci import explained
-from bayeslab.engine.result import Result
+from bayeslab.engine.result import Result, Task
 
 
 def gradescope(result: Result) -> dict[str, Any]:
@@ -40,8 +40,21 @@ def gradescope(result: Result) -> dict[str, Any]:
                 "visibility": "after_published" if check.hidden else "visible",
             }
             for task, check, name, text in explained(result)
-        ],
+        ]
+        + [_points_given_back(task) for task in result.tasks if task.restored],
         "leaderboard": [
             {"name": name, "value": value} for name, value in result.leaderboard.items()
         ],
+    }
+
+
+def _points_given_back(task: Task) -> dict[str, Any]:
+    """A row of its own, so that the rows add up to the score."""
+    return {
+        "name": f"{task.id}: {restoration(task)}",
+        "score": task.restored,
+        "max_score": 0,
+        "status": "passed",
+        "tags": [task.id],
+        "visibility": "after_published",
     }

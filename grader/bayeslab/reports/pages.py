@@ -9,7 +9,7 @@ import jinja2
 from msgspec.structs import replace
 
 from bayeslab.engine.feedback import terminal
-from bayeslab.engine.feedback.advice import headline
+from bayeslab.engine.feedback.advice import headline, restoration
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.result import Result
 from bayeslab.reports.final_grade import Comment, FinalGrade, losses
@@ -59,7 +59,7 @@ templates = jinja2.Environment(
     lstrip_blocks=True,
 )
 templates.globals |= {"headline": headline, "losses": losses, "line_comments": _line_comments}
-templates.globals["enumerate"] = enumerate
+templates.globals |= {"enumerate": enumerate, "restoration": restoration}
 templates.filters |= {"g": "{:g}".format, "bars": _bars}
 
 

@@ -82,6 +82,14 @@ def side_by_side(student: Student, one: tuple[Any, Any], other: tuple[Any, Any],
     return [first.log_scores(tests), second.log_scores(tests)]
 
 
+def predicted_side_by_side(
+    student: Student, one: tuple[Any, Any], other: tuple[Any, Any], tests: Any
+) -> Any:
+    first = fitted(student, *one)
+    fitted(student, *other, binary=True, alpha=50.0)
+    return first.predict(tests)
+
+
 def clear_cases(
     student: Student, documents: Documents, labels: list[str], tests: Documents, **options: Any
 ) -> Documents:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from bayeslab.authoring.handout.stubs import given_instead, starter_blocks
 from bayeslab.authoring.homework import Files
-from bayeslab.authoring.python_names import lines_of, name_of, parse
+from bayeslab.authoring.python_names import defined, lines_of, name_of, parse
 from bayeslab.engine.checking.catalogue import read_catalogue
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
@@ -77,6 +77,21 @@ def _without_definitions(nodes: list[ast.stmt]) -> Iterator[ast.stmt]:
     """A function or class is replaced by the statements after its docstring."""
     for node in nodes:
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            yield from _without_definitions(node.body[1:] if ast.get_docstring(node) else node.body)
+            body = node.body[1:] if ast.get_docstring(node) else node.body
+            own = defined(node) - {
+                a.asname or a.name for a in ast.walk(node) if isinstance(a, ast.alias)
+            }
+            yield from _without_definitions([s for s in body if not _is_routine(s, own)])
         else:
             yield node
+
+
+def _is_routine(statement: ast.stmt, variables: set[str]) -> bool:
+    """An import, or `fig, ax = plt.subplots()`, reads none of its function's variables."""
+    read = (
+        n for n in ast.walk(statement) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)
+    )
+    texts = (
+        n for n in ast.walk(statement) if isinstance(n, ast.Constant) and isinstance(n.value, str)
+    )
+    return not any(name.id in variables for name in read) and not any(texts)

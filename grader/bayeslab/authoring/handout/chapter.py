@@ -39,7 +39,7 @@ def pieces(kit: Kit, part: str) -> Iterator[Piece]:
             task = kit.tasks[heading["task"]]
             if new := [stubs.pop(name) for name in task.names if name in stubs]:
                 waiting.append(Piece("written" if task.rubric else "stub", "\n\n\n".join(new)))
-            if not task.rubric and kit.check_file(heading["task"], hidden=False).exists():
+            if not task.rubric and kit.has_public_checks(heading["task"]):
                 waiting.append(Piece("check", heading["task"]))
     yield from waiting
 

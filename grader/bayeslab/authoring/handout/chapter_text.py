@@ -8,6 +8,7 @@ from urllib.parse import unquote
 import jinja2
 
 from bayeslab.authoring.handout.figures import figures
+from bayeslab.authoring.handout.markers import refuse_marks
 from bayeslab.authoring.handout.task_sections import FENCE, with_tasks_that_are_on
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
@@ -36,6 +37,7 @@ def read_chapter(kit: Kit, part: str) -> str:
     if not (kit.root / name).is_file():
         raise UsageError(f"{name} is missing")
     source = decode((kit.root / name).read_bytes()).replace("\r\n", "\n")
+    refuse_marks(f"{name}, ", source)
     text = with_tasks_that_are_on(kit, part, _with_figures(kit, part, source))
     return _IMAGE.sub(lambda match: _embedded(kit, name, match), text)
 

@@ -1,16 +1,21 @@
 """Deriving the starter's stubs from the solution."""
 
 import ast
-import re
 from typing import NamedTuple
 
 from bayeslab.authoring.handout.chapter_text import read_chapter
-from bayeslab.authoring.python_names import cells, lines_of, name_of, needed, parse, parse_cell
+from bayeslab.authoring.handout.markers import BRACKET, TRAILER, refuse_marks
+from bayeslab.authoring.python_names import (
+    cells,
+    lines_of,
+    name_of,
+    needed,
+    parse_cell,
+    parse_solution,
+)
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.settings import TaskSettings
-
-_MARKER = re.compile(r"(?i:\s*#+\s*(BEGIN|END)\s+SOLUTION\b)|.*#\s*SOLUTION( NO PROMPT)?\s*$")
 
 
 class Block(NamedTuple):
@@ -23,7 +28,7 @@ class Block(NamedTuple):
 def starter_blocks(kit: Kit, part: str) -> list[Block]:
     """Graded bodies become stubs, names with a leading underscore go, and the rest is given."""
     path, given = f"solution/{part}.py", given_instead(kit, part)
-    nodes, lines = parse(kit.root, path).body, lines_of(kit.solution(part))
+    nodes, lines = parse_solution(kit, part).body, lines_of(kit.solution(part))
     graded = {name: task for task in kit.parts[part].tasks.values() for name in task.names}
     off_names = {name for task in _off_tasks(kit, part) for name in task.names}
     off_methods = {method for task in _off_tasks(kit, part) for method in task.methods}
@@ -40,8 +45,7 @@ def starter_blocks(kit: Kit, part: str) -> list[Block]:
             elif name in graded:
                 blocks.append(Block(name, _stub(node, lines, start, name, off_methods)))
             elif name in given:
-                kept = (line for line in lines[start:end] if not _is_marker_comment(line))
-                blocks.append(Block(None, "".join(kept)))
+                blocks.append(Block(None, "".join(map(_without_mark, lines[start:end]))))
             elif not name.startswith("_") and name not in off_names:
                 blocks.append(Block(None, _shown(lines, start, end)))
         except UsageError as error:
@@ -61,7 +65,7 @@ def given_instead(kit: Kit, part: str) -> set[str]:
     off = {name for task in _off_tasks(kit, part) for name in task.names} - set(kit.names)
     if not off:
         return set()
-    nodes = parse(kit.root, f"solution/{part}.py").body
+    nodes = parse_solution(kit, part).body
     by_name = {name_of(node): node for node in nodes}
     private = {name for name in by_name if name.startswith("_")}
 
@@ -90,18 +94,16 @@ def _end(node: ast.stmt, lines: list[str]) -> int:
     return end
 
 
-def _is_marker_comment(line: str) -> bool:
-    return bool(_MARKER.match(line)) and line.lstrip().startswith("#")
+def _without_mark(line: str) -> str:
+    if BRACKET.match(line):
+        return ""
+    return f"{line[: mark.start()].rstrip()}\n" if (mark := TRAILER.search(line)) else line
 
 
 def _shown(lines: list[str], start: int, end: int) -> str:
-    """Lines that students get as they are, where a marker would hide nothing."""
-    for number in range(start, end):
-        if _MARKER.match(lines[number]):
-            raise UsageError(
-                f"line {number + 1}: SOLUTION comments belong inside a graded function or method"
-            )
-    return "".join(lines[start:end])
+    """Lines that students get as they are, where a mark would hide nothing."""
+    refuse_marks("", text := "".join(lines[start:end]), start)
+    return text
 
 
 def _stub(node: ast.stmt, lines: list[str], start: int, label: str, off: set[str]) -> str:
@@ -133,9 +135,9 @@ def _blank_body(node: ast.FunctionDef, lines: list[str], label: str) -> str:
     text = "" if always_reached else f"{indent}{unwritten}  # delete this line when you begin\n"
     for gap in gaps:
         blank = unwritten if always_reached else "...  # your code goes here"
-        text += "".join(lines[position : gap.start]) + f"{_indent(lines[gap.start])}{blank}\n"
+        text += _shown(lines, position, gap.start) + f"{_indent(lines[gap.start])}{blank}\n"
         position = gap.stop
-    text += "".join(lines[position:end])
+    text += _shown(lines, position, end)
     if not parse_cell(f"def stub():\n{text}").body:
         raise UsageError(
             f"line {gaps[0].start + 1}: SOLUTION comments must enclose whole statements"
@@ -151,9 +153,9 @@ def _marked(node: ast.FunctionDef, lines: list[str], start: int, end: int) -> li
     """The lines from BEGIN SOLUTION to END SOLUTION, and of a statement that ends in # SOLUTION."""
     gaps, begun = [], None
     for number in range(start, end):
-        if not (marker := _MARKER.match(lines[number])):
+        if not (bracket := BRACKET.match(lines[number])) and not TRAILER.search(lines[number]):
             continue
-        word = (marker[1] or "").upper()
+        word = bracket[1].upper() if bracket else ""
         if word == "BEGIN" and begun is None:
             begun = number
         elif word == "END" and begun is not None:
@@ -162,6 +164,8 @@ def _marked(node: ast.FunctionDef, lines: list[str], start: int, end: int) -> li
         elif word:
             raise UsageError(f"line {number + 1}: this {word} SOLUTION has no partner")
         elif begun is None:
+            if lines[number].lstrip().startswith("#"):
+                return []  # on a line of its own it may mean all that follows, so nothing is kept
             statements = (inner for inner in ast.walk(node) if isinstance(inner, ast.stmt))
             spans = (range(inner.lineno - 1, inner.end_lineno or 0) for inner in statements)
             around = (span for span in spans if number in span)

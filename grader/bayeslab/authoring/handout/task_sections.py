@@ -17,7 +17,7 @@ _KEPT_CELL = "Later cells need what this one defines, so run it."
 
 
 def with_tasks_that_are_on(kit: Kit, part: str, text: str) -> str:
-    name, sections = f"assignment/{part}.md", sections_of(text)
+    name, sections = f"assignment/{part}.md", _with_questions(kit, part, sections_of(text))
     headings = [match for section in sections if (match := TASK_HEADING.match(section))]
     headed = [heading["task"] for heading in headings if heading["task"] not in kit.off_tasks]
     if headed != list(tasks := kit.parts[part].tasks):
@@ -33,6 +33,20 @@ def sections_of(text: str) -> list[str]:
     marks = re.finditer(rf"{FENCE}|^(?=#+ )", text, re.M | re.S)
     starts = [0, *(mark.start() for mark in marks if not mark[0] and mark.start())]
     return [text[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+
+
+def _with_questions(kit: Kit, part: str, sections: list[str]) -> list[str]:
+    """A question with an `answer` needs no section: its title then asks it."""
+    place = len(sections)
+    for name, task in reversed(kit.parts[part].tasks.items()):
+        headings = map(TASK_HEADING.match, sections)
+        found = (n for n, heading in enumerate(headings) if heading and heading["task"] == name)
+        if (own := next(found, None)) is not None:
+            place = own
+        elif task.answers:
+            sections[place - 1] = f"{sections[place - 1].rstrip()}\n\n"
+            sections.insert(place, f"### Question: `{name}` (0 points)\n\n{task.title}\n\n")
+    return sections
 
 
 def _without_off_tasks(kit: Kit, sections: list[str]) -> list[str]:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from bayeslab.authoring.corpus.own_corpus import OWN_CREDIT
 from bayeslab.authoring.handout.audit import audit
 from bayeslab.authoring.handout.chapter_text import course_line
+from bayeslab.authoring.handout.markers import refuse_marks
 from bayeslab.authoring.handout.page import handout
 from bayeslab.authoring.handout.starter import notebook, starter_files
 from bayeslab.authoring.homework import Files, matching
@@ -23,6 +24,7 @@ from bayeslab.engine.checking.answer_key import RELEASED_FOLDER
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.fingerprint import PACKAGE
 from bayeslab.engine.kit import Kit
+from bayeslab.engine.questions import without_answers
 from bayeslab.engine.reading.entries import KIT_FOLDERS, KIT_MARKER, is_clutter
 from bayeslab.engine.text import decode
 from bayeslab.workers.pool import Workers
@@ -110,6 +112,9 @@ def public_checks(kit: Kit) -> Files:
                 files.pop(name, None)
             elif name in files:
                 files[name] = _without_off_checks(kit, task, name, files[name])
+    for name, data in files.items():
+        if name.endswith(".py"):
+            refuse_marks(f"grader/{name}, ", decode(data))
     return files
 
 
@@ -133,6 +138,9 @@ def data_files(kit: Kit) -> Files:
         if not paths:
             raise UsageError(f"`corpora` in assignment.toml names {entry}, which {folder} lacks")
         files |= {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    for name, data in files.items():
+        if name.endswith((".py", ".ipynb", ".md")):
+            refuse_marks(f"datasets/{name}, ", decode(data))
     if credits := _credits(kit, files):
         files["README.md"] = credits.encode()
     return {f"datasets/{name}": data for name, data in files.items() if not is_clutter(name)}
@@ -152,13 +160,15 @@ def _credits(kit: Kit, shipped: Files) -> str:
 
 
 def _public_settings(kit: Kit) -> bytes:
-    """Without the seed, the rubrics, and the parts and tasks that are off."""
+    """Without the seed, the rubrics, the answers, and the parts and tasks that are off."""
     parts = {
         name: replace(
             part,
             warm_up="",
             tasks={
-                task_id: replace(task, rubric="Marked by a person." if task.rubric else "")
+                task_id: replace(
+                    without_answers(task), rubric="Marked by a person." if task.rubric else ""
+                )
                 for task_id, task in part.tasks.items()
             },
         )

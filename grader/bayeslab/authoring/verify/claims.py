@@ -46,7 +46,7 @@ def _wrongly_charged(wrong: Wrong, result: Result, kit: Kit) -> Iterator[str]:
     elif not named and not may_get_through:
         yield "is named nothing: another mistake behaves the same"
     for task in result.tasks:
-        if task.score < task.max_score and task.id not in wrong.tasks:
+        if not task.is_passed and task.id not in wrong.tasks:
             yield f"also loses points in {task.id}"
 
 

@@ -17,10 +17,12 @@ from bayeslab.authoring.python_names import parse
 from bayeslab.authoring.release import student_release
 from bayeslab.authoring.verify import release_trial
 from bayeslab.authoring.verify.claims import Claim, problems_with
+from bayeslab.authoring.verify.plain_answers import try_plain_answers
 from bayeslab.engine.checking.catalogue import Catalogue, Variant, Wrong, read_catalogue, source_of
 from bayeslab.engine.errors import UsageError
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import Submission
+from bayeslab.engine.result import Result
 from bayeslab.engine.text import decode
 from bayeslab.workers.pool import Workers
 
@@ -36,8 +38,11 @@ def verify_part(kit: Kit, jobs: int, say: Say, only_task: str | None = None) -> 
         parse(kit.root, f"solution/{part}.py")  # without it there is nothing to prove
         claims = _claims(kit, part, only_task, problems)
         release = None if only_task else _build_release(kit, part, problems)
-        tasks = kit.with_helpers({only_task}) if only_task else list(kit.tasks)
-        solution_passes = _prove(workers, claims, tasks, problems, say)
+        tasks = list(kit.tasks)
+        if only_task:  # a class's methods may be checked in any of its tasks
+            names = set(kit.tasks[only_task].names)
+            tasks = kit.with_helpers({t for t in tasks if names.intersection(kit.tasks[t].names)})
+        solution_passes = _prove(workers, claims, tasks, only_task, problems, say)
         if release and solution_passes:
             found = release_trial.problems_in(kit, release, workers)
             say(_line(found, "release", "for students"))
@@ -114,7 +119,12 @@ def _build_release(kit: Kit, part: str, problems: list[str]) -> Files | None:
 
 
 def _prove(
-    workers: Workers, claims: list[Claim], tasks: list[str], problems: list[str], say: Say
+    workers: Workers,
+    claims: list[Claim],
+    tasks: list[str],
+    only_task: str | None,
+    problems: list[str],
+    say: Say,
 ) -> bool:
     """Adds to `problems`, and returns whether the solution passes."""
     kit = workers.kit
@@ -142,6 +152,17 @@ def _prove(
                 )
             with tqdm.external_write_mode():
                 problems += _report(claim, own, part, say)
+
+        def grade_source(source: str, task: str) -> Result:
+            return grade(Submission(name, {name: source.encode()}), [task])
+
+        chosen = [t for t in sound if only_task in (None, t) and not kit.tasks[t].rubric]
+        plain = threads.map(lambda t: try_plain_answers(kit, t, sound, grade_source), chosen)
+        for task, findings in zip(chosen, plain, strict=True):
+            say(_line(findings.problems, "plain", f"{findings.tried} wrong answers to {task}"))
+            for words in findings.passing_mutants:
+                say(f"       The checks pass if {words}. If that is wrong, add one.")
+            problems += [f"grader/checks: {task}: {problem}" for problem in findings.problems]
     finally:
         threads.shutdown(wait=False, cancel_futures=True)  # so that Ctrl-C need not wait
     return sound == tasks

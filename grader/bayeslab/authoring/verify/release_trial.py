@@ -23,7 +23,7 @@ def problems_in(kit: Kit, files: Files, workers: Workers) -> list[str]:
         files = files | student_release.answer_key(workers)
     except (GraderError, UsageError) as error:
         return [f"the release cannot be built: {error}"]
-    if not any(kit.check_file(task, hidden=False).exists() for task in kit.tasks):
+    if not any(map(kit.has_public_checks, kit.tasks)):
         return []
     solution = {f"{part}.py": kit.solution(part).encode() for part in kit.parts}
     problems = []

@@ -59,6 +59,8 @@ class Attempt:
     stand_ins: list[str] = field(default_factory=list)  # the solution's functions that were called
     packed_symptoms: list[bytes] = field(default_factory=list)  # a wrong result can be large
     recorded: list[Any] = field(default_factory=list)  # the solution's values, in its own attempt
+    # Each method whose own result was found right, with a hash of that result.
+    right_answers: set[tuple[str, int]] = field(default_factory=set)
 
     def fail(self, failure: Failure) -> None:
         self.packed_symptoms.append(wire.encode(failure.symptom))
@@ -87,7 +89,7 @@ class Attempt:
 
 class _ShownCall(NamedTuple):
     call: Call | str  # or a line of a docstring's example
-    objects_before: int
+    made: int | None = None  # the number of the new object that it returned
 
 
 class Transcript:
@@ -96,8 +98,11 @@ class Transcript:
     def __init__(self) -> None:
         self._entries: deque[_ShownCall] = deque(maxlen=CALLS_SHOWN)
 
-    def add(self, call: Call | str, objects_before: int = 0) -> None:
-        self._entries.append(_ShownCall(call, objects_before))
+    def add(self, call: Call | str) -> None:
+        self._entries.append(_ShownCall(call))
+
+    def last_made(self, number: int) -> None:
+        self._entries[-1] = self._entries[-1]._replace(made=number)
 
     def clear(self) -> None:
         self._entries.clear()
@@ -122,8 +127,10 @@ def _line(entry: _ShownCall, variables: dict[int, str]) -> str:
     named = (f"{key}={show(value)}" for key, value in call.kwargs.items())
     text = f"{call.target.name}({', '.join([*map(show, call.args), *named])})"
     if call.target.owner is not None:
-        return f"{variables.get(call.target.owner, 'model')}.{text}"
-    if call.keep_result:
-        variables[entry.objects_before] = f"model{len(variables) + 1 if variables else ''}"
-        return f"{variables[entry.objects_before]} = {text}"
+        owner = variables.get(call.target.owner, "model")
+        text = f"{owner}.{text}" if call.target.name else owner + text
+    if entry.made is not None:
+        noun = "model" if call.keep_result else "result"
+        variables[entry.made] = f"{noun}{len(variables) + 1 if variables else ''}"
+        return f"{variables[entry.made]} = {text}"
     return text

@@ -1,8 +1,12 @@
 """Calling the student's code for one check, and telling what went wrong with the input shown."""
 
 import pickle
+import random
+import sys
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import count, islice
 from types import FunctionType
 from typing import Any
 
@@ -11,27 +15,88 @@ from bayeslab.engine.checking.difference import show
 from bayeslab.engine.checking.runner import Runner
 from bayeslab.engine.checking.specification import Example, Specification
 from bayeslab.engine.running import wire
-from bayeslab.engine.running.protocol import Call, Reply, Stopped, Target, TrustedFunction
+from bayeslab.engine.running.protocol import (
+    Call,
+    RandomGenerator,
+    Reply,
+    Stopped,
+    Target,
+    TrustedFunction,
+)
 from bayeslab.engine.running.runtime import Runtime
 
 _MANY_DOCUMENTS = 200
 
 
-class Remote:
-    """A function, class, object or method of the student's."""
+class Remote(wire.Opaque):
+    """A function, class, object or method that stays in the student's process.
 
-    def __init__(self, caller: "Caller", target: Target, label: str) -> None:
+    It can be called, indexed and looped over, and has its attributes. It equals only itself.
+    """
+
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+    def __init__(self, caller: "Caller", target: Target, label: str, description: str = "") -> None:
+        super().__init__(description or label)
         self._caller, self._target, self._label = caller, target, label
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self._caller.call(self._target, self._label, args, kwargs)
 
-    def __getattr__(self, method: str) -> "Remote":
-        target = Target(method, self._target.owner)
-        return Remote(self._caller, target, f"{self._label}.{method}")
+    def __getattr__(self, name: str) -> Any:
+        owner = self._target.owner
+        if owner is None:  # a graded name, as in `student.Model.load(path)`
+            return getattr(self._caller.value(self._target.name), name)
+        if name in self._caller.specification.methods(self._label):
+            return self._method(name)
+        if name.startswith("__") or self._target.name:  # libraries look for such names
+            raise AttributeError(name)
+        return self._caller.attribute(Target(name, owner), f"{self._label}.{name}")
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._method("__getitem__")(key)
+
+    def __contains__(self, item: Any) -> bool:
+        return bool(self._method("__contains__")(item))
+
+    def __len__(self) -> int:
+        try:
+            return self._method("__len__")()  # type: ignore[no-any-return]
+        except Failure as failure:
+            if failure.symptom[:2] == [
+                "raised",
+                "AttributeError",
+            ]:  # `list` asks, and can do without
+                raise TypeError(f"{self!r} has no length") from None
+            raise
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._method("__iter__")().__next__, object())  # until StopIteration
+
+    def __next__(self) -> Any:
+        try:
+            return self._method("__next__")()
+        except Failure as failure:
+            if failure.symptom[:2] == ["raised", "StopIteration"]:
+                raise StopIteration from None
+            raise
 
     def __repr__(self) -> str:
-        return self._label if self._target.owner is None else f"<{self._label}>"
+        return self._label if self._target.owner is None else super().__repr__()
+
+    def _method(self, name: str) -> "Remote":
+        return Remote(self._caller, Target(name, self._target.owner), f"{self._label}.{name}")
+
+
+@dataclass
+class Console:
+    """The keyboard and the screen of the student's code, while a check is watching."""
+
+    typed: str  # what is left for `input()` to read
+    printed: str = ""
 
 
 class Caller:
@@ -48,23 +113,32 @@ class Caller:
         self.transcript = Transcript()  # of the current comparison
         self.used: set[str] | None = None  # while a check is watching: the packages and classes
         self.forbids_changes = False  # to a call's arguments
+        self.console: Console | None = None
+        self.generators: list[tuple[RandomGenerator, bytes]] = []  # as sent, with their states
+        self._generator_numbers = count()
         self._runner = runner
         self._unwritten = unwritten  # graded names, and what to say of each
         self._forbidden = forbidden  # packages
-        self._objects = 0  # how many this check has made
+        self._objects: dict[int, Remote] = {}  # so that `model.fit(x) is model`
+        self._own_method = ""  # that gave the last result, with no help from a twin
         self._calls = 0
         self._last = Reply()
 
     def value(self, name: str) -> Any:
         self.require_written(name)
-        return wire.decode(self._ask(name, Runtime.value, name).value)
+        return self._result(self._ask(name, Runtime.value, Target(name)))
+
+    def attribute(self, target: Target, label: str) -> Any:
+        reply = self._ask(label, Runtime.value, target)
+        return Remote(self, target, label) if reply.type_name == "method" else self._result(reply)
 
     def run_example(self, name: str, example: Example, earlier: list[str]) -> Any:
         """`earlier` are the docstring's lines that have set things up."""
         self.transcript.clear()
         for line in [*earlier, example.source]:
             self.transcript.add(line)
-        return wire.decode(self._ask(name, Runtime.example, example.code).value)
+        request = example.code, self.console.typed if self.console else None
+        return self._result(self._ask(name, Runtime.example, request))
 
     def call(
         self, target: Target, label: str, args: tuple[Any, ...], kwargs: dict[str, Any]
@@ -78,12 +152,14 @@ class Caller:
             keep_result=target.owner is None and target.name in self.specification.classes,
             watch_arguments=self.forbids_changes,
             watch_code=bool(self._forbidden) or self.used is not None,
+            typed=self.console.typed if self.console else None,
         )
-        self.transcript.add(call, self._objects)
+        self.transcript.add(call)
         sent = call._replace(
             args=[self._argument(value) for value in args],
             kwargs={key: self._argument(value) for key, value in kwargs.items()},
         )
+        answers_by_twins = self._runner.answers_by_twins
         reply = self._ask(label, Runtime.call, sent)
         if self.used is not None:
             self.used.update(reply.used)
@@ -93,10 +169,18 @@ class Caller:
         if reply.changed and self.forbids_changes:
             headline, facts = f"{label} changed its arguments.", {"afterwards": reply.changed[:600]}
             raise self._with_input(Failure("failed", headline, ["changed"], facts))
-        if call.keep_result:
-            self._objects += 1
-            return Remote(self, Target("", self._objects - 1), label)
-        return wire.decode(reply.value)
+        known = len(self._objects)
+        result = self._result(reply, label if call.keep_result else "")
+        if isinstance(result, Remote) and len(self._objects) > known:
+            self.transcript.last_made(next(reversed(self._objects)))
+        is_own_work = target.owner is not None and self._runner.answers_by_twins == answers_by_twins
+        if is_own_work and result is not None and not isinstance(result, Remote):
+            self._own_method = label
+        return result
+
+    def last_answer(self) -> set[tuple[str, int]]:
+        """The method that gave the last result, if that was its own work, and a hash of it."""
+        return {(self._own_method, hash(self._last.value))} if self._own_method else set()
 
     def require_written(self, name: str) -> None:
         if state := self._unwritten.get(name):
@@ -128,14 +212,54 @@ class Caller:
         failure.calls = tuple(range(self._calls - len(self.transcript), self._calls))
         return failure
 
+    def _result(self, reply: Reply, graded_class: str = "") -> Any:
+        def adopt(opaque: wire.Opaque) -> wire.Opaque:
+            if (number := opaque.number) is None:  # too big to copy: nothing can be done with it
+                return Remote(self, Target("", -1), opaque.description)
+            if number not in self._objects:
+                label = graded_class or opaque.description.removesuffix(" object")
+                self._objects[number] = Remote(self, Target("", number), label, opaque.description)
+            return self._objects[number]
+
+        if self.console and reply.console:
+            match wire.decode(reply.console):
+                case [str(printed), str(left)]:
+                    self.console.printed += printed
+                    self.console.typed = left
+                case _:
+                    raise self._with_input(Failure("failed", "Too much is printed.", ["printed"]))
+        return wire.decode(reply.value, adopt)
+
     def _argument(self, value: Any) -> Any:
+        if isinstance(value, Remote):
+            return value._target
+        functions, name = self._runner.functions, f"<{len(self._runner.functions)}>"
         if isinstance(value, FunctionType):
-            self._runner.functions[f"<{value.__name__}>"] = value
-            return TrustedFunction(f"<{value.__name__}>")
-        return value._target if isinstance(value, Remote) else ready_to_send(value)
+            functions[name] = value
+            return TrustedFunction(name)
+        if isinstance(value, Iterator):
+            functions[name] = lambda: list(islice(value, 1))
+            return TrustedFunction(name, is_iterator=True)
+        numpy = sys.modules.get("numpy.random")
+        if isinstance(
+            value, (random.Random, *([numpy.Generator, numpy.RandomState] if numpy else []))
+        ):
+            return self._generator(value)
+        return ready_to_send(value)
+
+    def _generator(self, generator: object) -> RandomGenerator:
+        """The student's copy advances, and the check's own does not. So the check's later inputs
+        do not depend on how many draws the student made. If the check draws, a new copy is sent.
+        """
+        state = pickle.dumps(generator)
+        for sent, state_then in self.generators:
+            if sent.generator is generator and state_then == state:
+                return sent
+        self.generators.append((RandomGenerator(next(self._generator_numbers), generator), state))
+        return self.generators[-1][0]
 
     def _ask(self, label: str, request: Callable[..., Reply], argument: object) -> Reply:
-        self._calls += 1
+        self._calls, self._own_method = self._calls + 1, ""
         try:
             self._last = self._runner.ask(label, request, argument)
         except Stopped as stop:

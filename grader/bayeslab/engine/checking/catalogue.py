@@ -24,6 +24,7 @@ class Wrong(Right, kw_only=True):
     title: str
     lesson: str
     reread: str
+    skips_work: bool = False  # as another model does. It then gets no cap, and nothing is forgiven
     also: list[Variant] = []  # other forms of the mistake, which behave differently
 
     @property

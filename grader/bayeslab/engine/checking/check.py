@@ -37,7 +37,7 @@ class Check:
         parameters = set(inspect.signature(item.function).parameters)
         marks = {mark.name for mark in item.iter_markers()} - {"weight", "slow"}
         fixtures = (set(item.fixturenames) - {"request"} | parameters) - ours
-        redefined = ours & vars(item.module).keys()
+        redefined = ours & vars(item.module or object).keys()
         return None if marks or fixtures or redefined or item.cls else parameters
 
     def run(self, student: StudentFixture) -> Attempt:

@@ -9,11 +9,17 @@ from pathlib import Path
 import pytest
 
 from bayeslab.engine.checking.check import Check, Fixtures
+from bayeslab.engine.checking.question_checks import question_items
 from bayeslab.engine.errors import GraderError, UsageError
 from bayeslab.engine.kit import Kit
 
 # A single run of many tests is what these serve, and they would slow down or break reruns.
 _NEEDLESS_PLUGINS = "cacheprovider faulthandler logging unraisableexception threadexception"
+
+
+def paths_to_collect(kit: Kit) -> list[str]:
+    """Given no path, pytest would search the working folder. So it may get a file without tests."""
+    return [*map(str, check_files(kit))] or [inspect.getfile(question_items)]
 
 
 def check_files(kit: Kit) -> dict[Path, tuple[str, bool]]:
@@ -27,9 +33,12 @@ def check_files(kit: Kit) -> dict[Path, tuple[str, bool]]:
     return files
 
 
-def describe(kit: Kit, items: list[pytest.Item]) -> list[Check]:
-    files = check_files(kit)
-    checks = _without_those_off(kit, [_check(kit, item, *files[item.path]) for item in items])
+def describe(kit: Kit, session: pytest.Session, items: list[pytest.Item]) -> list[Check]:
+    """In the order of the tasks, with the questions' checks among those that pytest has found."""
+    files, order = check_files(kit), list(kit.tasks)
+    found = [*((item, *files[item.path]) for item in items), *question_items(kit, session)]
+    checks = _without_those_off(kit, [_check(kit, *each) for each in found])
+    checks.sort(key=lambda check: order.index(check.task))
     for task, settings in kit.tasks.items():
         if not settings.rubric:
             _give_points(kit, task, [check for check in checks if check.task == task])
@@ -70,14 +79,14 @@ def with_checks(kit: Kit, work: Callable[[list[Check]], None]) -> None:
         def pytest_runtestloop(self, session: pytest.Session) -> bool:
             try:
                 if not errors:
-                    work(describe(kit, session.items))
+                    work(describe(kit, session, session.items))
             except BaseException as error:  # or pytest would print it and return a number
                 errors.append(error)
             return True
 
     if str(kit.checks) not in sys.path:
         sys.path.append(str(kit.checks))  # for the probes
-    arguments = [*map(str, check_files(kit)), "-c", os.devnull]
+    arguments = [*paths_to_collect(kit), "-c", os.devnull]
     arguments += ["--rootdir", str(kit.checks), "--confcutdir", str(kit.checks)]
     arguments += ["--noconftest", "--disable-plugin-autoload"]
     arguments += ["--import-mode=importlib", "-s", "-qq", "--no-summary", "--tb=short"]

@@ -1,11 +1,12 @@
 """Comparing plain data, and saying where two values part."""
 
 import math
+import re
 import reprlib
 from itertools import islice
 from typing import Any
 
-from bayeslab.engine.running.wire import Sparse
+from bayeslab.engine.running.wire import Series, Sparse, Table
 
 TOLERANCE = 1e-5  # float32 passes, and a denominator that is off by one does not
 ROUNDING_RESIDUE = 1e-12  # what may be left where 0 is right: 0.1 + 0.2 - 0.3 gives 5.6e-17
@@ -35,6 +36,18 @@ class _Short(reprlib.Repr):
 
     def repr_Array(self, value: list[Any], level: int) -> str:
         return f"array({self.repr_list(value, level)})"
+
+    def repr_Series(self, value: Series, level: int) -> str:
+        return f"Series({self.repr1(value.values, level)}, index={self.repr1(value.index, level)})"
+
+    def repr_Table(self, value: Table, level: int) -> str:
+        rows, index, columns = (
+            self.repr1(x, level) for x in (value.rows, value.index, value.columns)
+        )
+        return f"DataFrame({rows}, index={index}, columns={columns})"
+
+    def repr_instance(self, value: Any, level: int) -> str:
+        return re.sub(r" at 0x\w+", "", super().repr_instance(value, level))  # the same each run
 
     def repr_function(self, value: Any, level: int) -> str:
         return str(value.__name__)
@@ -69,8 +82,17 @@ def difference(
         case dict(), dict():
             in_keys = _in_keys(expected, got, here)
             return in_keys or _in_items(expected, got, tolerance, absolute, at)
-        case set(), set() | list() | tuple() if all(map(_hashable, got)):
-            return _in_keys(expected, set(got), here)
+        case set() | frozenset(), set() | frozenset() | list() | tuple() if _hashable(tuple(got)):
+            repeats = None if len(got) == len(expected) else f"{here}an item is repeated"
+            return _in_keys(expected, set(got), here) or repeats
+        case (Series(), Series()) | (Table(), Table()):
+            parts = (
+                (f"{at}.{name}", part, vars(got)[name]) for name, part in vars(expected).items()
+            )
+            found = (
+                difference(ours, theirs, tolerance, absolute, at) for at, ours, theirs in parts
+            )
+            return next(filter(None, found), None)
         case list() | tuple(), list() | tuple():
             if len(expected) != len(got):
                 return f"{here}expected {len(expected)} items, got {len(got)}"

@@ -5,12 +5,13 @@ calls and returns what is to be compared.
 """
 
 import math
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from bayeslab.engine.checking.attempt import Attempt, Failure
-from bayeslab.engine.checking.caller import Caller, Remote
+from bayeslab.engine.checking.caller import Caller, Console, Remote
 from bayeslab.engine.checking.difference import TOLERANCE, difference
 from bayeslab.engine.checking.specification import Example
 from bayeslab.engine.errors import GraderError
@@ -52,8 +53,12 @@ class StudentFixture:
     def reference(self, probe: Probe, *args: Any, **kwargs: Any) -> Any:
         """What the solution gives. Never make this call depend on what the student returned."""
         if self._is_solution:
-            self.attempt.recorded.append(wire.decode(wire.encode(self._probe(probe, args, kwargs))))
-            return self.attempt.recorded[-1]
+            # Beside a student's code this call is not made, so it must advance no generator.
+            generators, self._caller.generators = self._caller.generators, []
+            try:
+                return self._record(probe, args, kwargs)
+            finally:
+                self._caller.generators = generators
         try:
             return next(self._expected)
         except StopIteration:
@@ -74,11 +79,13 @@ class StudentFixture:
         failing input can be shown and the whole pattern of results can name the mistake.
         """
         self._caller.transcript.clear()
-        if expected is _AS_THE_SOLUTION:
-            expected = self.reference(probe, *args, **kwargs)
-            if self._is_solution:
-                self.attempt.succeed()
-                return expected
+        if expected is not _AS_THE_SOLUTION:
+            expected = _plain(expected)
+        elif self._is_solution:
+            self.attempt.succeed()
+            return self._record(probe, args, kwargs)
+        else:
+            expected = self.reference(probe)
         try:
             got = self._probe(probe, args, kwargs)
         except Failure as failure:
@@ -88,18 +95,34 @@ class StudentFixture:
             self._fail(self._caller.mismatch(expected, got, where))
         else:
             self.attempt.succeed()
+            self.attempt.right_answers |= self._caller.last_answer()
         return got
 
     def examples(self, name: str, *, absolute: float = 0.0) -> None:
-        """Run the examples in the docstring of a function, a class or a "Class.method"."""
+        """Run the examples in the docstring of a function, a class or a "Class.method".
+
+        Where the solution prints nothing, a student's own prints do not count.
+        """
         self._caller.require_written(name.partition(".")[0])
         earlier: list[str] = []  # the lines that set things up
         for example in self._caller.specification.examples(name):
-            if example.has_value:
-                self.agrees(StudentFixture._run_example, name, example, earlier, absolute=absolute)
-            else:
-                self._run_example(name, example, earlier)
+            if not example.shows_something:
+                self._caller.run_example(name, example, earlier)
                 earlier += filter(None, [example.source])
+                continue
+            self._compare_example(name, example, earlier, absolute)
+
+    @contextmanager
+    def console(self, typed: Iterable[str] = ()) -> Iterator[Console]:
+        """Within this block `input()` reads the `typed` lines, and what is printed is kept."""
+        outer, self._caller.console = (
+            self._caller.console,
+            Console("".join(f"{t}\n" for t in typed)),
+        )
+        try:
+            yield self._caller.console
+        finally:
+            self._caller.console = outer
 
     @contextmanager
     def unchanged(self) -> Iterator[None]:
@@ -153,5 +176,34 @@ class StudentFixture:
         except Exception as error:
             raise self.misshapen(error) from None
 
-    def _run_example(self, name: str, example: Example, earlier: list[str]) -> Any:
-        return self._caller.run_example(name, example, earlier)
+    def _record(self, probe: Probe, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        self.attempt.recorded.append(_plain(self._probe(probe, args, kwargs)))
+        return self.attempt.recorded[-1]
+
+    def _compare_example(
+        self, name: str, example: Example, earlier: list[str], absolute: float
+    ) -> None:
+        def run(_: object) -> dict[str, Any]:
+            with self.console() as console:
+                value = self._caller.run_example(name, example, earlier)
+            return {"printed": re.sub(r"(?m)[ \t]+$", "", console.printed), "value": value}
+
+        expected, probe = self.reference(run), run
+        if not expected["printed"] or expected["value"] is None:
+            part = "printed" if expected["printed"] else "value"
+            expected, probe = expected[part], lambda _: run(_)[part]
+        if self._is_solution:
+            self.attempt.succeed()
+        else:
+            self.agrees(probe, expected=expected, absolute=absolute)
+
+
+def _plain(expected: Any) -> Any:
+    """A copy to compare with. Any two objects of one class would look alike, so none is taken."""
+    objects: list[wire.Opaque] = []
+    copy = wire.decode(wire.encode(expected), objects.append)
+    if objects:
+        advice = "Compare what its methods or attributes give, in a probe, or a smaller result."
+        headline = f"The check compares {objects[0]!r}, which cannot be copied whole. {advice}"
+        raise Failure("failed", headline, ["not plain"], final=True)
+    return copy

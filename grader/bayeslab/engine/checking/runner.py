@@ -1,7 +1,8 @@
 """The trusted side of running student code: loading it, calling it, and timing it."""
 
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -23,8 +24,9 @@ from bayeslab.engine.running.protocol import (
     Step,
     Stopped,
     Target,
+    Tracing,
 )
-from bayeslab.engine.running.proxies import StandIn
+from bayeslab.engine.running.proxies import StandIns, Twin
 from bayeslab.engine.running.runtime import Runtime, load
 from bayeslab.engine.settings import Limits
 
@@ -38,7 +40,6 @@ MAX_NOTICES = 20  # of each kind
 SMALL_RESULT_BYTES = 2**20
 IMPATIENCE = 16  # code that has hung before gets the usual time divided by this
 MORE_IMPATIENCE = 64  # for a function that has hung twice, and has never returned
-TRIAL_SECONDS = 1  # for a hang that no count of lines shows, such as 10 ** 10 ** 10
 
 
 @dataclass
@@ -48,12 +49,20 @@ class Budget:
     limits: Limits
     seconds_allowed: float = float("inf")
     seconds_spent: float = 0
-    search_effort: float = 0  # what is left for finding slips, which is counted and not timed
     running: Process | None = None  # the one that is not paused
 
     @property
     def seconds_left(self) -> float:
         return self.seconds_allowed - self.seconds_spent
+
+    @contextmanager
+    def afresh(self) -> Iterator[None]:
+        """A search for a repair is our doing. It gets as much time again, which is not charged."""
+        spent, self.seconds_spent = self.seconds_spent, 0
+        try:
+            yield
+        finally:
+            self.seconds_spent = spent
 
 
 @dataclass
@@ -85,8 +94,7 @@ class Log:
 class Trial:
     """Makes a version's runs quick, for trying one edit after another, and collects their cost."""
 
-    line_limit: int | None  # for each call. None turns tracing off
-    in_detail: bool = False  # whether to learn which lines run, and not only how many
+    tracing: Tracing | None
     calls: list[LinesRun] = field(default_factory=list)
     stopped_processes: int = 0
 
@@ -99,12 +107,11 @@ class Runner:
     host: Host
     budget: Budget
     log: Log = field(default_factory=Log)
-    stand_ins: tuple[StandIn, ...] = ()
+    stand_ins: StandIns = ()
     solution: "Runner | None" = None  # answers for the stand-ins
     trial: Trial | None = None
 
     def __post_init__(self) -> None:
-        self.functions: dict[str, Callable[..., Any]] = {}  # those that checks gave as arguments
         self.deadline = 0.0
         self.checks_served = 0  # by the process that is running now
         self._process: Process | None = None
@@ -116,11 +123,11 @@ class Runner:
     def begin_check(self, *, slow: bool) -> None:
         """The calls of one check share one time limit."""
         limits = self.budget.limits
+        self.functions: dict[str, Callable[..., Any]] = {}  # those that it gives as arguments
         self.stand_ins_called: set[str] = set()
+        self.answers_by_twins = 0
         self._slow = slow
         self._seconds = limits.slow_check_seconds if slow else limits.check_seconds
-        if self.trial:
-            self._seconds = min(TRIAL_SECONDS, limits.check_seconds)
         self._check_deadline: float | None = None
         self._bytes_received = 0
         if self.solution:
@@ -134,9 +141,8 @@ class Runner:
         """Have a method of `Runtime` called. `label` names the student's function in messages."""
         if not (trial := self.trial):
             return self._ask(label, function, argument)
-        if trial.line_limit:
-            request = function, argument, trial.line_limit, trial.in_detail
-            function, argument = Runtime.traced, request
+        if trial.tracing:
+            function, argument = Runtime.traced, (function, argument, trial.tracing)
         try:
             reply = self._ask(label, function, argument)
         except Stopped:
@@ -181,7 +187,7 @@ class Runner:
                 self.checks_served += 1
             left = self._check_deadline - process.spent()
             reply = self._request(min(left, seconds), function, argument, max_bytes)
-            self._bytes_received += len(reply.value)
+            self._bytes_received += len(reply.value) + len(reply.console)
             if len(reply.value) > max_bytes or self._bytes_received > 4 * max_bytes:
                 raise Stopped("error", "returned far more than the check asks for")
         except Stopped as stop:
@@ -200,18 +206,39 @@ class Runner:
         """A pickle of the result and None, or of None and an error for student code to raise."""
         try:
             args, kwargs = wire.decode(callback.arguments)
-            if any(stand_in.name == callback.name for stand_in in self.stand_ins):
-                value = self._ask_solution(Call(Target(callback.name), list(args), {**kwargs}))
-            else:
-                value = self.functions[callback.name](*args, **kwargs)
+            name, _, method = callback.name.partition(".")
+            match next((each for each in self.stand_ins if each.name == name), None):
+                case None:
+                    value = self.functions[callback.name](*args, **kwargs)
+                case Twin() as twin:
+                    value = self._ask_twin(twin, method, list(args), {**kwargs})
+                case _:
+                    self.stand_ins_called.add(name)
+                    value = self._ask_solution(Call(Target(name), list(args), {**kwargs}))
             return pickle.dumps((value, None))
         except (Stopped, ValueError, TypeError, LookupError, RecursionError) as error:
             return pickle.dumps((None, str(error) or "bad arguments"))
 
+    def _ask_twin(self, twin: Twin, method: str, args: list[Any], kwargs: dict[str, Any]) -> Any:
+        """The first argument is the twin's number. Only a method that it answers gives a result."""
+        number, *args = args
+        if method == "__init__":
+            made = self._ask_solution(Call(Target(twin.name), args, kwargs, keep_result=True))
+            return made.number
+        if method not in twin.methods or type(number) is not int:
+            return None
+        call = Call(Target(method, number), args, kwargs)
+        if method not in twin.answers:
+            with suppress(ValueError):  # the student's method is to refuse bad arguments itself
+                self._ask_solution(call)
+            return None
+        self.stand_ins_called.add(f"{twin.name}.{method}")
+        self.answers_by_twins += 1
+        return self._ask_solution(call)
+
     def _ask_solution(self, call: Call) -> Any:
         assert self.solution
         name, budget = call.target.name, self.solution.budget
-        self.stand_ins_called.add(name)
         if self.budget.seconds_left <= 0:
             raise ValueError("the submission as a whole has used up its time")
         before = budget.seconds_spent

@@ -3,6 +3,7 @@
 import ast
 import doctest
 import marshal
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,13 +17,16 @@ from bayeslab.engine.reading.names import names_in
 from bayeslab.engine.reading.reading import needs
 from bayeslab.engine.reading.starter import Starter
 
+_PRINT_THE_KIND = """except NotImplementedError: raise
+except Exception as _error: print("raises", type(_error).__name__)"""
+
 
 class Example(NamedTuple):
     """One `>>>` line."""
 
     source: str
     code: bytes  # marshalled
-    has_value: bool
+    shows_something: bool  # a value, some printed text or an exception
 
 
 @dataclass
@@ -53,6 +57,17 @@ class Specification:
         nodes = (statement.node for statement in self.module.statements)
         return {node.name for node in nodes if isinstance(node, ast.ClassDef)}
 
+    def methods(self, name: str) -> dict[str, ast.FunctionDef]:
+        """Those of a graded class that a student must have too, without properties and the like."""
+        node = self.definition(name) if name in self.classes else None
+        members = node.body if isinstance(node, ast.ClassDef) else []
+        return {
+            member.name: member
+            for member in members
+            if isinstance(member, ast.FunctionDef) and not member.decorator_list
+            if not member.name.startswith("_") or member.name.endswith("__")
+        }
+
     def examples(self, name: str) -> list[Example]:
         """A docstring's examples, after the imports and the given code that they use."""
         if name not in self._examples:
@@ -63,10 +78,10 @@ class Specification:
         node = self.definition(name)
         docstring = isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node)
         examples = doctest.DocTestParser().get_examples(docstring or "")
-        if not (examples := [example for example in examples if not example.exc_msg]):
+        if not examples:
             raise GraderError(f"the docstring of {name} has no examples")
         for statement in self._given_for([ast.parse(example.source) for example in examples]):
-            yield Example("", statement.code, has_value=False)
+            yield Example("", statement.code, shows_something=False)
         for example in examples:
             yield _compiled(example)
 
@@ -85,6 +100,9 @@ class Specification:
 
 def _compiled(example: doctest.Example) -> Example:
     source, tree = example.source.strip(), ast.parse(example.source)
+    if example.exc_msg:  # only the kind of exception is compared, and not its words
+        body = textwrap.indent(source, "    ")
+        tree = ast.parse(f"try:\n{body}\n{_PRINT_THE_KIND}")
     match tree.body:
         # In `predict(x) == ["neg"]` the left side is compared by us, so that an array passes too.
         case [ast.Expr(ast.Compare(left, [ast.Eq()]))] if example.want.strip() == "True":
@@ -92,6 +110,8 @@ def _compiled(example: doctest.Example) -> Example:
         case [ast.Expr(value)] if example.want:
             pass
         case _:
-            return Example(source, marshal.dumps(compile(tree, "<example>", "exec")), False)
+            return Example(
+                source, marshal.dumps(compile(tree, "<example>", "exec")), bool(example.want)
+            )
     code = compile(ast.Expression(value), "<example>", "eval")
-    return Example(source, marshal.dumps(code), has_value=True)
+    return Example(source, marshal.dumps(code), shows_something=True)

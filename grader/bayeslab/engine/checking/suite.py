@@ -1,5 +1,6 @@
 """One part's checks, with all that running them needs. It serves any number of submissions."""
 
+import ast
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -40,6 +41,11 @@ class Suite:
     def checks_of(self, task: str, *, hidden: bool | None = None) -> list[Check]:
         """The public ones first."""
         return [c for c in self.checks if c.task == task and hidden in (None, c.hidden)]
+
+    def asks_for_code(self, task: str) -> bool:
+        """For a function or a class, and not only for a number or a text."""
+        definitions = map(self.specification.definition, self.tasks[task].names)
+        return any(isinstance(each, ast.FunctionDef | ast.ClassDef) for each in definitions)
 
     @property
     def tasks(self) -> dict[str, TaskSettings]:

@@ -16,7 +16,9 @@ from bayeslab.engine.reading.reading import Reading
 from bayeslab.engine.reading.starter import Starter
 from bayeslab.engine.running import wire
 from bayeslab.engine.running.local import ThisProcess
-from bayeslab.engine.running.proxies import StandIn
+from bayeslab.engine.running.proxies import StandIns
+
+_SMALL_BYTES = 2000  # of a check's input
 
 
 @dataclass(eq=False)
@@ -26,7 +28,7 @@ class Version:
     host: Host
     budget: Budget
     log: Log = field(default_factory=Log)
-    stand_ins: tuple[StandIn, ...] = ()
+    stand_ins: StandIns = ()
     solution: "Version | None" = None  # answers for the stand-ins
     trial: Trial | None = None  # if it is there only to try edits quickly
 
@@ -71,6 +73,15 @@ class Version:
     def first_failed(self, checks: list[Check]) -> Check | None:
         return next((check for check in checks if self.attempt(check).failures), None)
 
+    def failed_first(self, task: str) -> list[Check]:
+        """The task's checks, in the order that is quickest to reject a repair which is none."""
+
+        def rank(check: Check) -> tuple[bool, bool, bool]:
+            failures = self.attempt(check).failures
+            return check.slow, not failures, any(f.input_size > _SMALL_BYTES for f in failures[:1])
+
+        return sorted(self.suite.checks_of(task), key=rank)
+
     def run(self, check: Check, *, is_solution: bool = False) -> Attempt:
         """The solution is compared with nothing: what it gives is recorded in its Attempt."""
         runner = self.runner(hidden=check.hidden)
@@ -87,6 +98,8 @@ class Version:
             stops_at_first_failure=self.trial is not None,
         )
         attempt = check.run(student)
+        if not attempt.failures:  # a check may also `assert`, without `agrees`
+            attempt.right_answers |= caller.last_answer()
         attempt.stand_ins = sorted(runner.stand_ins_called)
         return attempt
 

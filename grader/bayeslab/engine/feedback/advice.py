@@ -17,6 +17,8 @@ class Advice(NamedTuple):
     def heading(self) -> str:
         if self.mistake:
             return f"{self.task.id}: {self.mistake.title}"
+        if self.task.suspects:
+            return f"{self.task.id}: the fault shows in {' and '.join(self.task.suspects)}"
         return f'{self.task.id} fails the check "{self.check.title.removesuffix(".")}"'
 
 
@@ -79,7 +81,12 @@ def remarks_on(task: Task) -> list[str]:
     if 0 < len(unwritten) < len(task.checks) and not task.waits_for:
         first = unwritten[0]
         remarks.append(f"Not written: {first.title}" if first.hidden else first.message)
-    return remarks
+    return [*remarks, restoration(task)] if task.restored else remarks
+
+
+def restoration(task: Task) -> str:
+    cost = task.max_score - task.score
+    return f"One bug costs at most {cost} of these {task.max_score} points."
 
 
 def notes_on(result: Result) -> list[str]:

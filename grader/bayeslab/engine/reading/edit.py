@@ -40,6 +40,14 @@ class Edit:
         return range(first, first + self.old.count("\n") + 1)
 
     @property
+    def whole_lines(self) -> tuple[list[str], list[str]]:
+        """Those that it changes, before and after."""
+        head = self.source[self.source.rfind("\n", 0, self.start) + 1 : self.start]
+        end = self.source.find("\n", self.end)
+        tail = self.source[self.end : None if end < 0 else end]
+        return (head + self.old + tail).split("\n"), (head + self.new + tail).split("\n")
+
+    @property
     def diff(self) -> str:
         lines = difflib.unified_diff(self.source.split("\n"), self.edited.split("\n"), n=0)
         changed = [line for line in list(lines)[2:] if not line.startswith("@@")]

@@ -53,8 +53,8 @@ def likely_causes(reading: Reading) -> Iterator[str]:
     if sys.version_info < (3, 15) and syntax_errors(reading):  # as on Colab
         yield (
             f"This is Python 3.{sys.version_info.minor}, and the grader has 3.15. "
-            "If you used newer syntax, such as `lazy import`, that runs there. "
-            "Any other syntax error fails there too."
+            "Newer syntax, such as `lazy import` or `[*x for x in y]`, runs there but cannot be "
+            "checked here, so write it the older way. A typo fails in both places."
         )
     for statement in reading.graded.values():
         if leftover := leftover_stub(statement.node):
@@ -147,6 +147,7 @@ def _unlisted_packages(reading: Reading) -> Iterator[str]:
     for statement in (statement for statement in reading.statements if statement in reading.needed):
         for package in sorted(statement.names.packages - allowed):
             problem = f"graded code needs {package}, which the handout does not list"
+            problem += ", and which is not among the files that were handed in"
             yield f"{statement.where}: {problem}."
 
 

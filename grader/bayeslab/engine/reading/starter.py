@@ -1,6 +1,8 @@
 """What students were given, so that their own work can be told from it."""
 
+import ast
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -40,6 +42,18 @@ class Starter:
     def functions(self) -> set[str]:
         """The names of the functions and methods in the notebooks."""
         return set(re.findall(r"\bdef (\w+)", self._code))
+
+    @cached_property
+    def definitions(self) -> dict[str, list[str]]:
+        """The lines of each function and class in the notebooks, with its decorators."""
+        found: dict[str, list[str]] = {}
+        for source in (cell.source for cell in self.cells if cell.is_code):
+            with suppress(SyntaxError):  # an experiment may have IPython's syntax
+                for node in ast.parse(source).body:
+                    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+                        first = [*node.decorator_list, node][0].lineno
+                        found.setdefault(node.name, source.split("\n")[first - 1 : node.end_lineno])
+        return found
 
     @cached_property
     def _code(self) -> str:

@@ -46,6 +46,12 @@ def state_of(node: ast.stmt) -> State:
     return State.WRITTEN
 
 
+def gives_a_result(function: ast.FunctionDef) -> bool:
+    """Whether it returns anything but None or its own object."""
+    values = (node.value for node in ast.walk(function) if isinstance(node, ast.Return))
+    return any(value and ast.unparse(value) not in ("self", "None") for value in values)
+
+
 def leftover_stub(node: ast.stmt) -> ast.stmt | None:
     """A stub's `raise` that still stands above the code of a function or method."""
     match node:

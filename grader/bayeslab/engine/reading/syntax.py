@@ -120,10 +120,12 @@ class Parser:
             head = "\n".join(source.split("\n")[: above - lines_above])
             stray = _DEFINITION.match(source, len(head) + 1) if head else None
             if stray and not _is_inner_helper(stray):
-                raiser = self._raiser(error, above, "", stray["name"])
+                raiser = self._raiser(error, above, "", stray["name"], 0)
                 return [*self._salvage(head, lines_above), *_parse(raiser, above)]
         if definition:
-            return _parse(self._raiser(error, lines_above, "", definition["name"]), lines_above)
+            room = source.rstrip().count("\n")
+            raiser = self._raiser(error, lines_above, "", definition["name"], room)
+            return _parse(raiser, lines_above)
         assigned = re.match(r"(\w+) *[=:]", source)
         self._record(error, lines_above, assigned[1] if assigned else None)
         return []
@@ -144,18 +146,21 @@ class Parser:
                 _parse(f"class _:\n{body}\n{indent}def _(): ...", above - 1)
                 kept += body
             except SyntaxError as error:
-                kept += self._raiser(error, above, indent, method["name"])
-                kept += "\n" * body.count("\n")
+                raiser = self._raiser(error, above, indent, method["name"], body.count("\n") - 1)
+                kept += raiser + "\n" * (body.count("\n") - raiser.count("\n"))
         try:
             return _parse(kept, lines_above)
         except SyntaxError:
             return []
 
-    def _raiser(self, error: SyntaxError, lines_above: int, indent: str, name: str) -> str:
-        """Record the error, and return a function that raises it."""
+    def _raiser(
+        self, error: SyntaxError, lines_above: int, indent: str, name: str, room: int
+    ) -> str:
+        """Record the error, and return a function that raises it: in its line, given the `room`."""
         broken = self._record(error, lines_above, name)
         message = f"{broken.error} (line {broken.line})"
-        return f"{indent}def {name}(*args, **kwargs): raise SyntaxError({message!r})"
+        gap = "\n" * min(broken.line - lines_above - 1, room) + f"{indent} "
+        return f"{indent}def {name}(*args, **kwargs):{gap}raise SyntaxError({message!r})"
 
     def _record(self, error: SyntaxError, lines_above: int, name: str | None) -> Broken:
         self.broken.append(Broken(error.lineno or lines_above + 1, error.msg, name))

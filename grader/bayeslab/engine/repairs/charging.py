@@ -9,11 +9,13 @@ from bayeslab.engine.checking.solution import Signature
 from bayeslab.engine.checking.version import Version
 from bayeslab.engine.marking import add_task, name_mistake, tasks_used_by
 from bayeslab.engine.reading.reading import Reading
-from bayeslab.engine.repairs import known_mistakes
-from bayeslab.engine.repairs.slips.search import EFFORT_PER_PART, mend_slip
+from bayeslab.engine.repairs import known_mistakes, twins
+from bayeslab.engine.repairs.slips.search import mend_slip
 from bayeslab.engine.repairs.stand_ins import stand_ins_for, with_stand_ins
 from bayeslab.engine.result import Result, Slip, Task
-from bayeslab.engine.running.proxies import StandIn
+from bayeslab.engine.running.proxies import StandIns, Twin
+
+_OUT_OF_TIME = "The search for the bug in {} ran out of time, so it may have cost later tasks too."
 
 
 @dataclass
@@ -23,11 +25,13 @@ class _Repairs:
     original: Version
     edited: Version  # with every slip mended. It is the original until one is found
     unmended: list[str] = field(default_factory=list)  # failed tasks that need a stand-in
+    blamed: list[str] = field(default_factory=list)  # helpers that pass, and yet fail a caller
+    twins: dict[str, Twin] = field(default_factory=dict)  # by the class
     mistakes: dict[str, Signature] = field(default_factory=dict)  # by the task that paid
-    _versions: dict[tuple[Version, tuple[StandIn, ...]], Version] = field(default_factory=dict)
+    _versions: dict[tuple[Version, StandIns], Version] = field(default_factory=dict)
     _solution: Version | None = None
 
-    def version(self, base: Version, stand_ins: tuple[StandIn, ...]) -> Version:
+    def version(self, base: Version, stand_ins: StandIns) -> Version:
         """Tasks that need the same repairs get the same version, with its processes."""
         if (base, stand_ins) not in self._versions:
             repaired = (
@@ -52,28 +56,55 @@ class _Repairs:
 
 def mark_with_repairs(original: Version, tasks: list[str], *, find_slips: bool) -> Result:
     result = Result()
-    original.budget.search_effort = EFFORT_PER_PART
     with closing(_Repairs(original, edited=original)) as repairs:
         for task_id in tasks:
-            helpers = _helpers(original, task_id)
-            versions = _versions_to_try(repairs, task_id, helpers, result.failed_tasks)
+            versions = _versions_to_try(repairs, task_id, _helpers(original, task_id))
             checks = original.suite.checks_of(task_id)
             attempts = [_best_attempt(repairs, versions, check) for check in checks]
             task = add_task(result, original, task_id, attempts)
             _credit_slips(repairs, task, result.slips)
             if task.is_passed:
                 continue
-            likeliest = versions[0]
             if result.slips:
-                _keep_edit_secret(result.slips[-1], task, original, likeliest)
-            _name_mistake(repairs, likeliest, task, result)
-            passed = [helper for helper in helpers if helper not in result.failed_tasks]
-            if find_slips and (mended := mend_slip(likeliest, task, passed)):
-                repairs.edited = original.with_reading(mended.reading)
-                result.slips.append(_slip(mended.reading, task))
-            elif task_id != tasks[-1]:
-                repairs.unmended += [*_helpers_to_blame(repairs, task_id, helpers), task_id]
+                _keep_edit_secret(result.slips[-1], task, original, versions[0])
+            if original.budget.seconds_left <= 0:
+                continue
+            with original.budget.afresh():
+                _repair(repairs, versions[0], task, result, find_slips=find_slips)
+                if original.budget.seconds_left <= 0:
+                    result.flags.append(_OUT_OF_TIME.format(task_id))
     return result
+
+
+def _repair(
+    repairs: _Repairs, version: Version, task: Task, result: Result, *, find_slips: bool
+) -> None:
+    """Find out what a failed task has paid for.
+
+    The exact repairs come first. A stand-in or a twin would also hide a second bug, which would
+    then cost points only once the first was mended.
+    """
+    suite, helpers = version.suite, _helpers(repairs.original, task.id)
+    proven = [helper for helper in helpers if helper not in result.failed_tasks]
+    known = _name_mistake(version, task, result)
+    if not suite.asks_for_code(task.id):  # a wrong number is simply wrong
+        return
+    if known and known_mistakes.skips_work(version, known):
+        repairs.unmended.append(task.id)
+        return
+    is_explained = False
+    if known and not known_mistakes.is_constant(version, task.id):
+        task.has_one_bug = True
+        if known_mistakes.gives_values(version, task.id):
+            repairs.mistakes[task.id] = known
+            is_explained = known_mistakes.is_all_that_is_wrong(version, task.id, known)
+    if find_slips and (mended := mend_slip(version, task.id, proven)):
+        task.has_one_bug = True
+        _accept_slip(repairs, mended.reading, task, result)
+        return
+    if not is_explained and not _blame_helpers(repairs, version, task, helpers):
+        _find_method(repairs, version, task, result, proven if find_slips else None)
+    repairs.unmended.append(task.id)
 
 
 def _helpers(version: Version, task: str) -> list[str]:
@@ -82,26 +113,34 @@ def _helpers(version: Version, task: str) -> list[str]:
     return [other for other in tasks if other in used or other in tasks[task].builds_on]
 
 
-def _versions_to_try(
-    repairs: _Repairs, task: str, helpers: list[str], failed: list[str]
-) -> list[Version]:
+def _versions_to_try(repairs: _Repairs, task: str, helpers: list[str]) -> list[Version]:
     """A check passes if it does in any of these. The likeliest is first, and often all are one."""
     original, edited = repairs.original, repairs.edited
-    unmended = [helper for helper in helpers if helper in repairs.unmended]
-    # The likeliest: stand-ins for the helpers that no edit mends. If the student's helper returns
-    # a Counter, so does its stand-in, since their later code may call `.most_common()`.
-    imitating = stand_ins_for(original, unmended, task, imitate=True)
-    # But that type may be the very bug, a mended helper may have a second one, and nobody has
-    # checked a task that is off. So also try the solution's own functions for all of those.
-    suspects = {*unmended, *failed, *original.suite.kit.off_tasks}
-    plain = stand_ins_for(original, [helper for helper in helpers if helper in suspects], task)
-    # An edit that suits one task may harm the next.
-    choices = [(edited, imitating), (edited, plain), (original, plain)]
+    # If the student's helper returns a Counter, so does its stand-in: their later code may call
+    # `.most_common()`, or fail on a Counter as it would if the helper were mended.
+    unmended = [h for h in helpers if h in repairs.unmended and h not in repairs.blamed]
+    stand_ins = stand_ins_for(original, unmended, task, imitate=True)
+    stand_ins += stand_ins_for(original, [h for h in helpers if h in repairs.blamed], task)
+    choices = [(edited, stand_ins + _twins_for(repairs, task)), (edited, stand_ins)]
+    # Nobody has checked a task that is off, and an edit that suits one task may harm the next.
+    off = [helper for helper in helpers if helper in original.suite.kit.off_tasks]
+    choices += [(edited, stand_ins + stand_ins_for(original, off, task)), (original, stand_ins)]
     # A caller may make up for its helper's bug, unless that helper never returns.
     endless = original.log.hung.keys() - original.log.returned.keys()
-    if not any(stand_in.name in endless for stand_in in plain):
+    if not any(stand_in.name in endless for stand_in in stand_ins):
         choices += [(edited, ()), (original, ())]
     return [repairs.version(*choice) for choice in dict.fromkeys(choices)]
+
+
+def _twins_for(repairs: _Repairs, task: str) -> StandIns:
+    """None answers for a method that the task itself is about."""
+    settings = repairs.original.suite.tasks[task]
+    return tuple(
+        twin._replace(answers=answers)
+        for twin in repairs.twins.values()
+        if twin.name in settings.names
+        if (answers := tuple(method for method in twin.answers if method not in settings.methods))
+    )
 
 
 def _best_attempt(repairs: _Repairs, versions: list[Version], check: Check) -> Attempt:
@@ -115,41 +154,71 @@ def _best_attempt(repairs: _Repairs, versions: list[Version], check: Check) -> A
     return versions[0].attempt(check)
 
 
-def _name_mistake(repairs: _Repairs, version: Version, task: Task, result: Result) -> None:
-    if any(verdict.is_wrong for verdict in task.checks):
-        matches = known_mistakes.recognise(version, task.id)
-        if name_mistake(result, task, matches) and known_mistakes.gives_values(version, task.id):
-            repairs.mistakes[task.id] = matches[0]
+def _name_mistake(version: Version, task: Task, result: Result) -> Signature | None:
+    if not any(verdict.is_wrong for verdict in task.checks):
+        return None
+    matches = known_mistakes.recognise(version, task.id)
+    return matches[0] if name_mistake(result, task, matches) else None
 
 
-def _helpers_to_blame(repairs: _Repairs, task: str, helpers: list[str]) -> list[str]:
+def _blame_helpers(repairs: _Repairs, version: Version, task: Task, helpers: list[str]) -> bool:
     """A helper may pass its own checks and still fail this task, which then pays for it.
 
-    Such helpers are found by putting stand-ins in their place, and later tasks get those too.
+    Such helpers are found by putting the solution's own in their place. Later tasks get those too.
     """
-    checks = repairs.original.suite.checks_of(task)
-    suspects = [helper for helper in helpers if helper not in repairs.unmended]
+    checks = version.failed_first(task.id)
+    if all(check.slow for check in checks if version.attempt(check).failures):
+        return False  # not worth several more training runs
 
     def passes_without(replaced: list[str]) -> bool:
-        wanted = [helper for helper in helpers if helper in replaced or helper not in suspects]
-        stand_ins = stand_ins_for(repairs.original, wanted, task)
-        return bool(stand_ins) and not repairs.version(repairs.edited, stand_ins).first_failed(
-            checks
-        )
+        plain = stand_ins_for(repairs.original, replaced, task.id)
+        names = {stand_in.name for stand_in in plain}
+        both = (*plain, *(other for other in version.stand_ins if other.name not in names))
+        return bool(plain) and not repairs.version(repairs.edited, both).first_failed(checks)
 
-    if not suspects or not passes_without(suspects):
-        return []
-    return next(([helper] for helper in suspects if passes_without([helper])), suspects)
+    suspects = [helper for helper in helpers if helper not in repairs.blamed]
+    if not passes_without(suspects):
+        return False
+    blamed = next(([helper] for helper in suspects if passes_without([helper])), suspects)
+    repairs.blamed += blamed
+    task.suspects = [each.name for each in stand_ins_for(repairs.original, blamed, task.id)]
+    return True
 
 
-def _slip(mended: Reading, task: Task) -> Slip:
+def _find_method(
+    repairs: _Repairs, version: Version, task: Task, result: Result, proven: list[str] | None
+) -> None:
+    """With `proven` helpers, also look for a slip that is in the class beside the method's bug."""
+    if any(isinstance(other, Twin) and other.name in repairs.twins for other in version.stand_ins):
+        return  # or the class would become the twin's, a method at a time
+
+    def with_twin(twin: Twin) -> Version:
+        return repairs.version(repairs.edited, (*version.stand_ins, twin))
+
+    found = twins.find_twin(version, task.id, with_twin)
+    for twin in () if found or proven is None else twins.twins_to_try(version, task.id, 1):
+        if mended := mend_slip(with_twin(twin), task.id, proven or []):
+            with closing(mended):
+                is_earned = twins.is_earned(version, mended, twin)
+            if is_earned:
+                _accept_slip(repairs, mended.reading, task, result)
+                found = twin
+                break
+    if found:
+        repairs.twins[found.name] = found
+        task.suspects = [f"{found.name}.{method}" for method in found.answers]
+
+
+def _accept_slip(repairs: _Repairs, mended: Reading, task: Task, result: Result) -> None:
     """The newest edit. The task's first failed check then points an editor or a CI at its line."""
+    repairs.edited = repairs.original.with_reading(mended)
     *earlier, edit = mended.edits
     line = edit.line_before(earlier)
     first = next(verdict for verdict in task.checks if verdict.status != "passed")
     if not first.hidden and edit.origin == edit.path:  # a notebook has no lines to point at
         first.file, first.line = edit.path, line
-    return Slip(file=edit.origin, line=line, tasks=[task.id], kind=edit.kind, edit=edit.diff)
+    slip = Slip(file=edit.origin, line=line, tasks=[task.id], kind=edit.kind, edit=edit.diff)
+    result.slips.append(slip)
 
 
 def _credit_slips(repairs: _Repairs, task: Task, slips: list[Slip]) -> None:

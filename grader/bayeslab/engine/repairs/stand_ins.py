@@ -8,20 +8,24 @@ import ast
 from dataclasses import replace
 
 from bayeslab.engine.checking.version import Version
-from bayeslab.engine.running.proxies import RETURN_TYPES, StandIn
+from bayeslab.engine.running.proxies import RETURN_TYPES, StandIn, StandIns, Twin
 
 
 def stand_ins_for(
     version: Version, helpers: list[str], task: str, *, imitate: bool = False
-) -> tuple[StandIn, ...]:
-    """For the functions of the tasks `helpers`, but never for one that `task` itself is about.
+) -> StandIns:
+    """For the code of the tasks `helpers`, but never for any that `task` itself is about.
 
     If they `imitate`, they return the kind of dictionary or matrix that the student's did.
     """
-    tasks, stand_ins = version.suite.tasks, []
+    tasks, specification = version.suite.tasks, version.suite.specification
+    stand_ins: list[StandIn | Twin] = []
     for name in dict.fromkeys(name for helper in helpers for name in tasks[helper].names):
-        node = version.suite.specification.definition(name)
-        if isinstance(node, ast.FunctionDef) and name not in tasks[task].names:
+        node = None if name in tasks[task].names else specification.definition(name)
+        if isinstance(node, ast.ClassDef):
+            methods = methods_of(version, name)
+            stand_ins.append(Twin(name, methods, answers=methods))
+        elif isinstance(node, ast.FunctionDef):
             returned = version.log.returned.get(name, "")
             positional = [*node.args.posonlyargs, *node.args.args]
             stand_in = StandIn(
@@ -34,6 +38,10 @@ def stand_ins_for(
     return tuple(stand_ins)
 
 
-def with_stand_ins(version: Version, stand_ins: tuple[StandIn, ...], solution: Version) -> Version:
+def methods_of(version: Version, graded_class: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(["__init__", *version.suite.specification.methods(graded_class)]))
+
+
+def with_stand_ins(version: Version, stand_ins: StandIns, solution: Version) -> Version:
     log = version.log.for_another_version()
     return replace(version, stand_ins=stand_ins, solution=solution, log=log)

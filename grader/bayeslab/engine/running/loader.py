@@ -34,7 +34,7 @@ from bayeslab.engine.running.protocol import (
     Step,
     Use,
 )
-from bayeslab.engine.running.proxies import Proxies, StandIn
+from bayeslab.engine.running.proxies import Proxies, StandIns
 
 # These draw a progress bar with a notebook's widgets. Nobody is watching, so plain tqdm will do.
 _WIDGET_MODULES = {"tqdm.notebook": "tqdm", "tqdm.autonotebook": "tqdm"}
@@ -47,7 +47,7 @@ class SubmissionLoader(MetaPathFinder, Loader):
         folder: Path,
         send: Send,
         skip: set[str],
-        stand_ins: tuple[StandIn, ...],
+        stand_ins: StandIns,
     ) -> None:
         """`skip` names the statements that have hung or ended a process before."""
         self.program = program

@@ -15,9 +15,10 @@ from pathlib import Path
 from types import CodeType
 from typing import Any, NamedTuple
 
+from bayeslab.engine.running import randomness
 from bayeslab.engine.running.console import Console, Debugger
 from bayeslab.engine.running.protocol import Message, Namespace, Program, Reply, Requester, Stopped
-from bayeslab.engine.running.proxies import StandIn
+from bayeslab.engine.running.proxies import StandIns
 from bayeslab.engine.running.runtime import Runtime, load
 from bayeslab.engine.running.watchdog import Halt, Watchdog
 
@@ -54,6 +55,7 @@ class Local(Runtime):
         self.origins: dict[str, str] = {}  # the name in reports, by the name in compiled code
         self.working_folder = self.folder
         self.main = sys.modules["__main__"]
+        self.draws: randomness.State | None = None
         self.watchdog = Watchdog(lambda: self.requester.deadline)
         self.watchdog.start()
         self._keep_print = self.output.write
@@ -86,7 +88,7 @@ class Local(Runtime):
             self.loader.unload()
         self.scratch.cleanup()
 
-    def load(self, program: Program, skip: set[str], stand_ins: tuple[StandIn, ...]) -> None:
+    def load(self, program: Program, skip: set[str], stand_ins: StandIns) -> None:
         if self.kernel:
             self._join(self.kernel, program)
             return
@@ -154,16 +156,18 @@ class Local(Runtime):
 
     @contextmanager
     def _as_a_script(self) -> Iterator[None]:
-        """Give student code its own folder, streams and `__main__` for the time of a request."""
+        """Give student code its own folder, streams, draws and `__main__` during a request."""
         streams = sys.stdin, sys.stdout, sys.stderr, builtins.input
         rest = sys.argv, sys.modules["__main__"], pdb.set_trace
-        with chdir(self.working_folder):
+        with chdir(self.working_folder), randomness.without_entropy():
+            draws = randomness.swap_state(self.draws)
             sys.stdin, sys.stdout, sys.stderr = io.StringIO(), self.output, self.output
             sys.argv, pdb.set_trace, builtins.input = [""], self._set_trace, _no_input
             sys.modules["__main__"] = self.main
             try:
                 yield
             finally:
+                self.draws = randomness.swap_state(draws)
                 self.main = sys.modules["__main__"]
                 sys.stdin, sys.stdout, sys.stderr, builtins.input = streams
                 sys.argv, sys.modules["__main__"], pdb.set_trace = rest

@@ -56,9 +56,9 @@ class Program:
 
 
 class Target(NamedTuple):
-    """A graded name, or a method of an object that stayed in the student's process."""
+    """A graded name, or an attribute of an object that stayed in the student's process."""
 
-    name: str
+    name: str  # empty for the object itself
     owner: int | None = None  # objects are numbered from 0 within a check
 
 
@@ -66,15 +66,32 @@ class TrustedFunction(NamedTuple):
     """As an argument: a function of the check's, which student code reaches by a Callback."""
 
     name: str
+    is_iterator: bool = False  # then it gives a list with the next item, or an empty one
+
+
+class RandomGenerator(NamedTuple):
+    """As an argument: the copy that first came under this number is used, so that it advances."""
+
+    number: int
+    generator: object
 
 
 class Call(NamedTuple):
     target: Target
     args: list[object]
     kwargs: dict[str, object]
-    keep_result: bool = False  # it is an object, whose methods will be called
+    keep_result: bool = False  # it makes an object of a graded class, even if that is a dictionary
     watch_arguments: bool = False
     watch_code: bool = False
+    typed: str | None = None  # for `input()` to read. If it is given, all that is printed is kept
+
+
+class Tracing(NamedTuple):
+    """How a call is watched in the search for a slip."""
+
+    long_functions: frozenset[str] = frozenset()  # known to run many lines, and so not watched
+    in_detail: bool = False  # whether to learn which lines run
+    is_known_to_end: bool = False  # then a function that runs many lines is long, and no hang
 
 
 class Raised(Struct):
@@ -89,7 +106,7 @@ class Raised(Struct):
 class LinesRun(Struct):
     """What a traced call did, for the search for a slip."""
 
-    count: int = 0
+    long_functions: set[str] = set()
     lines: set[tuple[str, int]] = set()  # by origin and number
     value_types: dict[str, str] = {}  # of variables: {"fit labels": "list"}
     attributes: list[str] = []  # of an object that lacked the attribute asked of it
@@ -99,7 +116,8 @@ class Reply(Struct, tag=True):
     value: bytes = b"\xc0"  # in the wire format; this is None
     type_name: str = ""  # of the value before it was copied
     raised: Raised | None = None
-    printed: str = ""
+    printed: str = ""  # only its end, for a message
+    console: bytes = b""  # if `typed` was given: all that was printed, and what is left to read
     changed: str = ""  # when watched: the arguments afterwards, if the call changed them
     used: list[str] = []  # when watched: the packages and classes whose code ran
     lines_run: LinesRun | None = None  # when traced

@@ -1,7 +1,7 @@
 """Functions in the student's process that pass their calls on to the trusted side.
 
 That is how student code calls a function that a check gave it, and how the solution stands in for
-a broken helper without ever entering this process.
+a broken helper or method without ever entering this process.
 """
 
 import inspect
@@ -36,6 +36,12 @@ def trusted_function(send: Send, name: str) -> Callable[..., Any]:
     return call_back
 
 
+def trusted_iterator(send: Send, name: str) -> Iterator[Any]:
+    take_next = trusted_function(send, name)
+    while taken := take_next():
+        yield taken[0]
+
+
 class StandIn(NamedTuple):
     """The solution's function, called in place of a student's broken helper."""
 
@@ -45,13 +51,30 @@ class StandIn(NamedTuple):
     return_type: str  # one of RETURN_TYPES, or empty for the solution's own
 
 
+class Twin(NamedTuple):
+    """The solution's object, which runs beside each of the student's and gets the same calls.
+
+    Nothing can stand in for half of an object's private state. But the twin has a state of its own,
+    and so can answer for a broken method.
+    """
+
+    name: str  # of the class
+    methods: tuple[str, ...]  # all that the starter has, `__init__` among them
+    answers: tuple[str, ...]  # those in which the twin's result takes the place of the student's
+
+
+StandIns = tuple[StandIn | Twin, ...]
+
+
 class Proxies:
     """Puts a proxy in the place of each function that has a stand-in, while the files load."""
 
-    def __init__(self, stand_ins: tuple[StandIn, ...], send: Send) -> None:
+    def __init__(self, stand_ins: StandIns, send: Send) -> None:
         self.send = send
-        self.stand_ins = stand_ins
+        self.stand_ins = [each for each in stand_ins if isinstance(each, StandIn)]
+        self.twins = [each for each in stand_ins if isinstance(each, Twin)]
         self.proxies: dict[str, Callable[..., Any]] = {}
+        self.twinned: list[type] = []  # several files may have imported one class
 
     def after_statement(self, namespace: Namespace) -> None:
         """At once, so that a later `def g(f=helper)` keeps the proxy."""
@@ -64,10 +87,46 @@ class Proxies:
                 namespace.update(dict.fromkeys(names, proxy))
 
     def after_loading(self, namespace: Namespace) -> None:
-        for stand_in in self.stand_ins:  # the student may not have defined it at all
+        """The student may not have defined a function or a class at all."""
+        for stand_in in self.stand_ins:
             namespace[stand_in.name] = self.proxies.get(stand_in.name) or _proxy(
                 self.send, stand_in
             )
+        for twin in self.twins:
+            own = namespace.setdefault(twin.name, type(twin.name, (), {}))
+            if isinstance(own, type) and own not in self.twinned:
+                self.twinned.append(own)
+                with suppress(TypeError):  # a built-in class cannot be changed
+                    _give_twin(self.send, twin, own)
+
+
+def _give_twin(send: Send, twin: Twin, own_class: type) -> None:
+    numbers: dict[int, int] = {}  # of each object's twin, by the object's `id`
+    busy: list[int] = []  # the objects with a call under way. The twin makes its own inner calls
+
+    def wrap(name: str) -> Callable[..., Any]:
+        ask_twin = trusted_function(send, f"{twin.name}.{name}")
+        own = inspect.getattr_static(own_class, name, None)
+
+        def method(self: Any, *args: Any, **kwargs: Any) -> Any:
+            if name in twin.answers or id(self) not in busy:
+                value = ask_twin(numbers.get(id(self)), *args, **kwargs)
+                if name == "__init__":
+                    numbers[id(self)], value = value, None
+                if name in twin.answers:
+                    is_twin = isinstance(value, wire.Opaque) and value.number == numbers[id(self)]
+                    return self if is_twin else value
+            busy.append(id(self))
+            try:
+                return own.__get__(self, type(self))(*args, **kwargs)
+            finally:
+                busy.pop()
+
+        return method
+
+    for name in twin.methods:
+        if name in twin.answers or hasattr(own_class, name):
+            setattr(own_class, name, wrap(name))
 
 
 def _proxy(

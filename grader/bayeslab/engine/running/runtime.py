@@ -1,13 +1,16 @@
 """Runs beside the student's code: loads it, and calls its functions on request."""
 
+import inspect
 import io
 import marshal
 import pickle
+import re
 import threading
 import types
 from collections import deque
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +23,20 @@ from bayeslab.engine.running.protocol import (
     Message,
     Namespace,
     Program,
+    RandomGenerator,
     Reply,
     Send,
     Target,
+    Tracing,
     TrustedFunction,
 )
-from bayeslab.engine.running.proxies import StandIn, trusted_function
-from bayeslab.engine.running.watching import watching_arguments, watching_code, watching_lines
+from bayeslab.engine.running.proxies import StandIns, trusted_function, trusted_iterator
+from bayeslab.engine.running.watching import (
+    watching_arguments,
+    watching_code,
+    watching_console,
+    watching_lines,
+)
 
 # What `lazy from helpers import f` binds until `f` is used. Colab's Python has no such thing.
 _LAZY_IMPORT = getattr(types, "LazyImportType", None)
@@ -52,17 +62,16 @@ class Tail(io.TextIOWrapper):
 
 
 class Runtime:
-    def __init__(self, send: Send, folder: Path, *, repeats_draws: bool = False) -> None:
+    def __init__(self, send: Send, folder: Path) -> None:
         """`folder` is an empty one, for a copy of the student's files."""
-        self._repeats_draws = repeats_draws  # only in a process that is ours to change for good
-        if repeats_draws:
-            randomness.replace_entropy()
         self.folder = folder
         self.output = Tail()
         self.loader: SubmissionLoader | None = None
         self.homes: dict[str, Namespace] = {}  # where each graded name is defined
         self.sources: dict[str, str] = {}
-        self.objects: list[Any] = []
+        self._objects: list[Any] = []  # those that the check may use, by their numbers
+        self._numbers: dict[int, int] = {}  # by each one's `id`
+        self._generators: dict[int, object] = {}
         self._examples: Namespace = {}
         self._send = send
         self._one_at_a_time = threading.RLock()
@@ -85,36 +94,37 @@ class Runtime:
         with self._one_at_a_time:  # student code may have threads
             return self._send(message)
 
-    def load(self, program: Program, skip: set[str], stand_ins: tuple[StandIn, ...]) -> None:
+    def load(self, program: Program, skip: set[str], stand_ins: StandIns) -> None:
         if self.loader:
             self.loader.unload()
         self.sources = program.sources
+        self.begin_check()  # so that top-level statements draw alike everywhere too
         self.loader = loader = SubmissionLoader(program, self.folder, self.send, skip, stand_ins)
         loader.load()
         self.homes = {name: vars(loader.modules[path]) for name, path in program.homes.items()}
 
     def begin_check(self) -> None:
-        self.objects.clear()
-        self._examples = {}
-        if self._repeats_draws:
-            randomness.restart()
+        self._objects, self._numbers, self._generators, self._examples = [], {}, {}, {}
+        randomness.restart(uses_numpy=any("numpy" in text for text in self.sources.values()))
 
     def traced(
-        self, request: tuple[Callable[..., Reply], object, int, bool], max_bytes: int
+        self, request: tuple[Callable[..., Reply], object, Tracing], max_bytes: int
     ) -> Reply:
         """Serve another request within a limit of lines, and tell which lines it ran."""
-        function, argument, limit, in_detail = request
+        function, argument, tracing = request
         lines_run = LinesRun()
         try:
-            with watching_lines(self.sources, limit, lines_run, in_detail=in_detail):
+            with watching_lines(self.sources, tracing, lines_run):
                 reply = function(self, argument, max_bytes)
         except BaseException as error:
             reply = Reply(raised=describe(error, self.sources))
         reply.lines_run = lines_run
         return reply
 
-    def value(self, name: str, max_bytes: int) -> Reply:
-        return Reply(wire.encode(self._find(Target(name)), max_bytes))
+    def value(self, target: Target, max_bytes: int) -> Reply:
+        value = self._find(target)
+        kind = "method" if inspect.isroutine(value) else type(value).__name__
+        return Reply(wire.encode(value, max_bytes, self._keep), type_name=kind)
 
     def call(self, call: Call, max_bytes: int) -> Reply:
         function = self._find(call.target)
@@ -122,27 +132,41 @@ class Runtime:
         kwargs = {key: self._argument(value) for key, value in call.kwargs.items()}
         reply = Reply()
         with ExitStack() as stack:
+            if call.typed is not None:
+                stack.enter_context(watching_console(call.typed, reply, max_bytes))
             if call.watch_arguments:
                 stack.enter_context(watching_arguments([*args, *kwargs.values()], reply))
             if call.watch_code:
                 stack.enter_context(watching_code(reply))
             result = function(*args, **kwargs)
-        if call.keep_result:
-            self.objects.append(result)
-        else:
-            reply.value, reply.type_name = wire.encode(result, max_bytes), type(result).__name__
+        reply.type_name = type(result).__name__
+        if call.keep_result or id(result) in self._numbers:  # as when `fit` returns self
+            result = self._keep(result)
+        reply.value = wire.encode(result, max_bytes, self._keep)
         return reply
 
-    def example(self, code: bytes, max_bytes: int) -> Reply:
+    def example(self, request: tuple[bytes, str | None], max_bytes: int) -> Reply:
         """Run a line of a docstring's example. It sees the graded names, and earlier lines'."""
+        (code, typed), reply = request, Reply()
         for name, home in self.homes.items():
             if name in home:
                 self._examples.setdefault(name, home[name])
-        return Reply(wire.encode(eval(marshal.loads(code), self._examples), max_bytes))
+        with nullcontext() if typed is None else watching_console(typed, reply, max_bytes):
+            value = eval(marshal.loads(code), self._examples)
+        reply.value = wire.encode(value, max_bytes, _as_an_example_shows)
+        return reply
+
+    def _keep(self, value: object) -> wire.Opaque:
+        if id(value) not in self._numbers:
+            self._numbers[id(value)] = len(self._objects)
+            self._objects.append(value)
+        return replace(wire.described(value), number=self._numbers[id(value)])
 
     def _find(self, target: Target) -> Any:
         if target.owner is not None:
-            owner = self.objects[target.owner]
+            if target.owner < 0:
+                raise TypeError("the result is too big to be used")
+            owner = self._objects[target.owner]
             return getattr(owner, target.name) if target.name else owner
         home = self.homes[target.name]
         if self.loader:
@@ -153,6 +177,16 @@ class Runtime:
         return found.resolve() if type(found) is _LAZY_IMPORT else found
 
     def _argument(self, value: Any) -> Any:
-        if isinstance(value, TrustedFunction):
-            return trusted_function(self.send, value.name)
-        return self._find(value) if isinstance(value, Target) else value
+        match value:
+            case TrustedFunction(name, is_iterator):
+                return (trusted_iterator if is_iterator else trusted_function)(self.send, name)
+            case RandomGenerator(number, generator):
+                return self._generators.setdefault(number, generator)
+            case Target():
+                return self._find(value)
+        return value
+
+
+def _as_an_example_shows(value: object) -> str:
+    """`<hw.Model object at 0x7f3a>` is "<Model object>", in whichever file and process it is."""
+    return re.sub(r"<[\w.<>]*?(\w+ object)[^>]* at 0x\w+>", r"<\1>", encodable(repr(value)))

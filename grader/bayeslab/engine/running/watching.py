@@ -1,8 +1,11 @@
 """Looking on while a student's function runs."""
 
+import builtins
+import io
 import reprlib
 import sys
 import threading
+from collections import Counter
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from numbers import Number
@@ -11,7 +14,9 @@ from typing import Any
 
 from bayeslab.engine.running import wire
 from bayeslab.engine.running.frames import encodable
-from bayeslab.engine.running.protocol import LinesRun, Reply
+from bayeslab.engine.running.protocol import LinesRun, Reply, Tracing
+
+LINES_BEFORE_A_HANG = 20_000  # of one function, in one call of a check
 
 _VALUE_TYPES: dict[Any, str] = {
     bool: "bool",
@@ -30,6 +35,27 @@ def watching_arguments(arguments: list[object], reply: Reply) -> Iterator[None]:
     after = wire.encode(arguments)
     if after != before and wire.decode(after) != wire.decode(before):  # key order may change
         reply.changed = encodable(reprlib.repr(arguments)[1:-1])
+
+
+@contextmanager
+def watching_console(typed: str, reply: Reply, max_bytes: int) -> Iterator[None]:
+    """As in `python hw.py < typed > printed`, so a prompt counts as printed, and its answer not."""
+    stdin, stdout = io.StringIO(typed), io.StringIO()
+
+    def read_line(prompt: object = "") -> str:
+        stdout.write(str(prompt))
+        if not (line := stdin.readline()):
+            raise EOFError("EOF when reading a line")
+        return line.removesuffix("\n")
+
+    before = sys.stdin, sys.stdout, builtins.input
+    sys.stdin, sys.stdout, builtins.input = stdin, stdout, read_line
+    try:
+        yield
+    finally:
+        sys.stdin, sys.stdout, builtins.input = before
+        sys.stdout.write(printed := stdout.getvalue())
+    reply.console = wire.encode([encodable(printed), stdin.read()], max_bytes)
 
 
 @contextmanager
@@ -61,29 +87,39 @@ class TooManyLines(BaseException):
 
 
 @contextmanager
-def watching_lines(
-    origins: Container[str], limit: int, run: LinesRun, *, in_detail: bool
-) -> Iterator[None]:
-    """Counts the student's lines, and `in_detail` notes which ran and on what.
+def watching_lines(origins: Container[str], tracing: Tracing, run: LinesRun) -> Iterator[None]:
+    """Counts the lines that each of the student's functions runs.
 
     A limit in lines, unlike one in seconds, cuts an endless loop at the same point on any machine.
     """
+    counts: Counter[str] = Counter()
+    run.long_functions |= tracing.long_functions
+    # An edit may make a function run somewhat longer than it did.
+    limit = LINES_BEFORE_A_HANG // 2 if tracing.is_known_to_end else LINES_BEFORE_A_HANG
+
+    def on_call(frame: FrameType, *_: object) -> Any:
+        code = frame.f_code
+        is_watched = code.co_filename in origins and code.co_qualname not in run.long_functions
+        return on_line if is_watched else None
 
     def on_line(frame: FrameType, event: str, _: object) -> Any:
-        if in_detail:
+        counts[function := frame.f_code.co_qualname] += 1
+        if tracing.in_detail:
             run.lines.add((frame.f_code.co_filename, frame.f_lineno or 0))
-            if event == "return" and run.count < 5000:
+            if event == "return" and counts[function] < 5000:
                 run.value_types |= _types_of_variables(frame)
-        run.count += 1
-        if run.count > limit:
-            raise TooManyLines
+        if counts[function] > limit:
+            if not tracing.is_known_to_end:
+                raise TooManyLines
+            run.long_functions.add(function)
+            frame.f_trace_lines = False
         return on_line
 
-    sys.settrace(lambda frame, *_: on_line if frame.f_code.co_filename in origins else None)
+    sys.settrace(on_call)
     try:
         yield
     except AttributeError as error:
-        if in_detail:  # one of them may be what was meant
+        if tracing.in_detail:  # one of them may be what was meant
             run.attributes = [name for name in dir(error.obj) if str(name).isidentifier()]
         raise
     finally:

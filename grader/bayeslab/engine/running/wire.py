@@ -1,14 +1,18 @@
 """The wire format: plain data, which is all that may come back from student code.
 
-Numbers, text, lists, tuples, sets, dictionaries and sparse matrices are copied. Anything else
-is only described, so no method of the student's ever runs beside the checks.
+A value is copied whole or not at all. What is not copied stays where it is, and crosses as an
+`Opaque`, so no method of the student's ever runs beside the checks.
 """
 
+import math
 import sys
-from collections.abc import Collection, Mapping, MappingView, Set
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, MappingView, Sequence, Set
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from decimal import Decimal
+from functools import partial
 from itertools import chain
-from numbers import Integral, Number
+from numbers import Integral, Real
 from typing import Any
 
 import msgspec
@@ -17,8 +21,11 @@ from msgspec.msgpack import Ext
 MAX_DEPTH = 20
 MAX_ITEMS = 3_000_000
 MAX_BYTES = 32 * 2**20
-_SCALARS = {str, int, float, bool, type(None)}
-_TUPLE, _SET, _ARRAY, _SPARSE, _OPAQUE = range(5)
+MAX_BITS = 1000  # of a whole number. A float holds no more, so a longer one cannot meet one
+_SCALARS = {str, int, float, bool, bytes, type(None)}
+_TUPLE, _SET, _FROZENSET, _ARRAY, _PAIRS, _LONG, _DATE, _SPARSE, _SERIES, _TABLE, _OPAQUE = range(
+    11
+)
 
 
 @dataclass(frozen=True)
@@ -26,9 +33,14 @@ class Opaque:
     """Stands for a value that is not plain data."""
 
     description: str
+    number: int | None = field(default=None, compare=False)  # if its process has kept it
 
     def __repr__(self) -> str:
         return f"<{self.description}>"
+
+
+def described(value: object) -> Opaque:
+    return Opaque(f"{type(value).__name__} object")
 
 
 class Array(list[Any]):
@@ -71,14 +83,43 @@ def _to_scipy(shape: list[int], rows: Any, columns: Any, values: Any, form: str)
     return coo_matrix((values, (rows, columns)), tuple(shape), dtype=float).asformat(form)
 
 
+@dataclass
+class Series:
+    """A pandas Series. Passed to student code, it is one again."""
+
+    index: list[Any]
+    values: list[Any]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        import pandas
+
+        return pandas.Series, (self.values, self.index)
+
+
+@dataclass
+class Table:
+    """A pandas DataFrame. Passed to student code, it is one again."""
+
+    index: list[Any]
+    columns: list[Any]
+    rows: list[list[Any]]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        import pandas
+
+        return pandas.DataFrame, (self.rows, self.index, self.columns)
+
+
 class _TooBig(Exception):
     pass
 
 
+@dataclass
 class _Copier:
-    def __init__(self, max_items: int) -> None:
-        self.items = 0
-        self.max_items = max_items
+    max_items: int
+    describe: Callable[[Any], Opaque | str]
+    scalars: set[type]  # the types that msgpack takes as they are
+    items: int = 0
 
     def count(self, items: int) -> None:
         self.items += items
@@ -86,89 +127,147 @@ class _Copier:
             raise _TooBig(f"a value with more than {self.max_items:,} items")
 
     def copy(self, value: Any, depth: int = 0) -> Any:
-        if type(value) in _SCALARS:
+        if type(value) in self.scalars:
             return value
         if depth > MAX_DEPTH:
             raise _TooBig(f"a value that contains itself or nests more than {MAX_DEPTH} deep")
+        match value:
+            case str():
+                return str.__str__(value)
+            case Opaque():
+                return _tagged(_OPAQUE, [value.description, value.number])
+            case bytes() | bytearray():
+                return bytes(value)
+            case Sparse():
+                return _tagged(_SPARSE, list(vars(value).values()))
+            case Series() | Table():
+                tag = _SERIES if isinstance(value, Series) else _TABLE
+                return _tagged(tag, self.copy(list(vars(value).values()), depth + 1))
+        if (ours := self._from_library(value)) is not value:
+            return self.copy(ours, depth + 1)
+        match value:
+            case Mapping() | Sequence() | Set() | MappingView() if _is_only_its_items(type(value)):
+                self.count(len(value))
+                return self._copy_collection(value, depth + 1)
+            case Integral() if int(value).bit_length() < 64:
+                return int(value)
+            case Integral():
+                return _tagged(_LONG, hex(_within_bits(int(value))))
+            case Real() | Decimal():
+                return float(value)
+            case date():
+                return _tagged(_DATE, value.isoformat())
+        return self.copy(self.describe(value), depth)
+
+    def _from_library(self, value: Any) -> Any:
+        """A value of NumPy, SciPy or pandas as one of ours. Any other comes back as it is."""
         # A library that nobody imported made none of the values, and importing it takes time.
-        numpy, sparse = sys.modules.get("numpy"), sys.modules.get("scipy.sparse")
-        if isinstance(value, str):
-            return str.__str__(value)
+        numpy, sparse, pandas = map(sys.modules.get, ("numpy", "scipy.sparse", "pandas"))
         if numpy and isinstance(value, numpy.ndarray | numpy.generic):
-            self.count(value.size)
-            if not value.shape:
-                return self.copy(value.item(), depth + 1)
-            return _tagged(_ARRAY, self.copy(value.tolist(), depth + 1))
+            self._require_room(value.size)
+            return Array(value.tolist()) if value.shape else value.item()
         if sparse and sparse.issparse(value) and value.ndim == 2:
             self.count(value.nnz)
             table = value.tocsr().tocoo()  # by way of CSR, which adds up repeated entries
-            lists = (table.row.tolist(), table.col.tolist(), table.data.astype(float).tolist())
-            return _tagged(_SPARSE, [list(map(int, value.shape)), *lists, value.format])
-        if isinstance(value, Sparse):
-            return _tagged(_SPARSE, list(vars(value).values()))
-        if isinstance(value, Number):
-            return int(value) if isinstance(value, Integral) else float(value)  # type: ignore[arg-type]
-        if isinstance(value, Collection) and not isinstance(value, bytes | bytearray):
-            self.count(len(value))
-            return self._copy_collection(value, depth + 1)
-        name = type(value).__name__
-        return _tagged(
-            _OPAQUE, value.description if isinstance(value, Opaque) else f"{name} object"
-        )
+            lists = table.row.tolist(), table.col.tolist(), table.data.astype(float).tolist()
+            return Sparse(list(map(int, value.shape)), *lists, value.format)
+        if pandas and isinstance(value, pandas.DataFrame | pandas.Series):
+            self._require_room(value.size)
+            cells = value.astype(object).where(value.notna(), math.nan).to_numpy().tolist()
+            if value.ndim == 1:
+                return Series(value.index.tolist(), cells)
+            return Table(value.index.tolist(), value.columns.tolist(), cells)
+        if pandas and isinstance(value, pandas.Index | pandas.api.extensions.ExtensionArray):
+            return value.tolist()
+        return value
 
-    def _copy_collection(self, value: Collection[Any], depth: int) -> Any:
+    def _require_room(self, items: int) -> None:
+        """Before they are listed, and so counted."""
+        self.count(items)
+        self.items -= items
+
+    def _copy_collection(self, value: Any, depth: int) -> Any:
         if isinstance(value, Mapping):
-            if _SCALARS.issuperset(map(type, chain(value, value.values()))):
+            if self.scalars.issuperset(map(type, chain(value, value.values()))):
                 return value if type(value) is dict else dict(value)
-            return {self._key(key, depth): self.copy(item, depth) for key, item in value.items()}
+            if all(map(self._is_simple_key, value)):
+                return {key: self.copy(item, depth) for key, item in value.items()}
+            return _tagged(_PAIRS, [self.copy(list(pair), depth) for pair in value.items()])
         items = list(value)
-        if not _SCALARS.issuperset(map(type, items)):
+        if not self.scalars.issuperset(map(type, items)):
             items = [self.copy(item, depth) for item in items]
         if isinstance(value, Set) and not isinstance(value, MappingView):
-            return _tagged(_SET, items)
+            return _tagged(_FROZENSET if isinstance(value, frozenset) else _SET, items)
         if isinstance(value, tuple | Array):
             return _tagged(_TUPLE if isinstance(value, tuple) else _ARRAY, items)
         return items
 
-    def _key(self, key: Any, depth: int) -> Any:
-        if isinstance(key, tuple) and depth <= MAX_DEPTH:
-            return tuple(self._key(part, depth + 1) for part in key)
-        copy = self.copy(key, depth)
-        return copy if type(copy) in _SCALARS else f"<{type(key).__name__} object>"
+    def _is_simple_key(self, key: Any) -> bool:
+        """msgpack itself reads such a key back, as it does ("a", "b")."""
+        return self.scalars.issuperset(map(type, key if type(key) is tuple else [key]))
+
+
+def _is_only_its_items(kind: type) -> bool:
+    """A Counter is. NLTK's Tree is a list with a label, and so has an `==` of its own."""
+    owner = next(base for base in kind.__mro__ if "__eq__" in vars(base))
+    return owner.__module__ in ("builtins", "collections", "collections.abc", "array")
+
+
+def _within_bits(number: int) -> int:
+    if number.bit_length() > MAX_BITS:
+        raise _TooBig(f"a number of more than {MAX_BITS:,} bits")
+    return number
 
 
 def _tagged(code: int, content: Any) -> Ext:
     return Ext(code, msgspec.msgpack.encode(content))
 
 
-def _untag(code: int, data: memoryview) -> Any:
+def _untag(adopt: Callable[[Opaque], Any], code: int, data: memoryview) -> Any:
+    """Student code may have written these bytes, so each shape is checked."""
+    if code == _OPAQUE:
+        description, number = msgspec.msgpack.decode(data, type=tuple[str, int | None])
+        return adopt(Opaque(description[:200], number))
     if code == _SPARSE:
         shape = tuple[tuple[int, int], list[int], list[int], list[float], str]
         size, rows, columns, values, form = msgspec.msgpack.decode(data, type=shape)
         if not len(rows) == len(columns) == len(values):
             raise ValueError("not a matrix")
         return Sparse(list(size), rows, columns, values, form)
-    content = _DECODER.decode(data)
-    return Opaque(str(content)[:200]) if code == _OPAQUE else (tuple, set, Array)[code](content)
+    content = msgspec.msgpack.decode(data, ext_hook=partial(_untag, adopt))
+    if code == _LONG:
+        return _within_bits(int(content, 16))
+    if code == _DATE:
+        return (datetime if "T" in content else date).fromisoformat(content)
+    if code in (_SERIES, _TABLE):
+        return (Series if code == _SERIES else Table)(*map(list, content))
+    return (tuple, set, frozenset, Array, dict)[code](content)
 
 
-_DECODER = msgspec.msgpack.Decoder(ext_hook=_untag)
+def encode(
+    value: Any, max_bytes: int = MAX_BYTES, describe: Callable[[Any], Opaque | str] = described
+) -> bytes:
+    """Never fails: a value that cannot be copied is described, since the check may not need it.
 
-
-def encode(value: Any, max_bytes: int = MAX_BYTES) -> bytes:
-    """Never fails: a value that cannot be copied is described, since the check may not need it."""
+    `describe` gives what crosses in place of an object.
+    """
+    copier = partial(_Copier, min(MAX_ITEMS, max_bytes), describe)
     try:
-        data = msgspec.msgpack.encode(_Copier(min(MAX_ITEMS, max_bytes)).copy(value))
+        try:
+            data = msgspec.msgpack.encode(copier(_SCALARS).copy(value))
+        except OverflowError:  # msgpack holds 64 bits, so now look at each whole number
+            data = msgspec.msgpack.encode(copier(_SCALARS - {int}).copy(value))
         if len(data) > max_bytes:
             raise _TooBig(f"a value of more than {max_bytes // 2**20} MB")
         return data
     except Exception as error:
         reason = str(error) if isinstance(error, _TooBig) else "a value that cannot be copied"
-        return msgspec.msgpack.encode(_tagged(_OPAQUE, reason))
+        return encode(Opaque(reason))
 
 
-def decode(data: bytes) -> Any:
+def decode(data: bytes, adopt: Callable[[Opaque], Any] = lambda opaque: opaque) -> Any:
+    """`adopt` gives what takes the place of each Opaque."""
     try:
-        return _DECODER.decode(data)
+        return msgspec.msgpack.decode(data, ext_hook=partial(_untag, adopt))
     except Exception:  # student code can write any bytes that it likes
-        return Opaque("a value that cannot be copied")
+        return adopt(Opaque("a value that cannot be copied"))

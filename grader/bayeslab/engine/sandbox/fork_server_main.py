@@ -17,6 +17,7 @@ from pathlib import Path
 
 import msgspec
 
+from bayeslab.engine.running import randomness
 from bayeslab.engine.running.protocol import Message
 from bayeslab.engine.running.runtime import Runtime
 from bayeslab.engine.sandbox.confine import Confinement, die_with_parent, set_limits
@@ -86,7 +87,7 @@ def _be_child(
         send(message)
         return connection.recv_bytes()
 
-    runtime = Runtime(send_and_wait, Path(request.scratch), repeats_draws=True)
+    runtime = Runtime(send_and_wait, Path(request.scratch))
     try:
         die_with_parent()
         nowhere = os.open(os.devnull, os.O_RDWR)
@@ -108,5 +109,6 @@ def _be_child(
     gc.set_threshold(50_000)  # a corpus makes many objects and few cycles
     gc.enable()
     send(Hello(os.getpid(), os.getuid()))
-    while True:
-        send(runtime.serve(connection.recv_bytes()))
+    with randomness.without_entropy():
+        while True:
+            send(runtime.serve(connection.recv_bytes()))

@@ -7,6 +7,7 @@ from probes.core import (
     clear_cases,
     corpus,
     fitted,
+    predicted_side_by_side,
     predictions,
     refitted,
     scores,
@@ -100,6 +101,8 @@ def test_two_models(student, rng):
     *one, tests = corpus(rng, {"pos": 2, "neg": 2})
     *other, other_tests = corpus(rng, {"pos": 3, "neg": 3})
     student.agrees(side_by_side, one, other, [*tests, *other_tests])
+    clear = clear_cases(student, *one, [*tests, *one[0]])
+    student.agrees(predicted_side_by_side, one, other, clear)
 
 
 def test_no_side_effects(student, rng):

@@ -76,3 +76,14 @@ def test_repeated_calls(student, rng):
     with student.unchanged():
         student.agrees("features_to_ids", examples, vocab)
         student.agrees("features_to_ids", examples, shifted)
+
+
+@pytest.mark.slow
+def test_large(student):
+    """A matrix of a whole corpus's size is filled in time.
+
+    If smaller ones pass, look for a loop over the vocabulary for each example.
+    """
+    # As large as the training matrix of the reviews, so that code which is too slow pays here.
+    examples = [{name: 1} for name in numbered_words(HUGE)[::37]]
+    student.agrees("features_to_ids", examples, huge_vocabulary())

@@ -1,7 +1,7 @@
 from math import log
 
 from probes.common import agrees_unrounded
-from probes.core import fitted, predictions, refitted, scores, side_by_side
+from probes.core import fitted, predicted_side_by_side, predictions, refitted, scores, side_by_side
 
 EVEN = [["fun"], ["dull"]], ["pos", "neg"]
 SMALL = [["fun"], ["dull", "dull"], ["dull", "plot"]], ["pos", "neg", "neg"]
@@ -36,6 +36,9 @@ def test_no_side_effects(student):
     """A second fit starts afresh, two classifiers share nothing, and no argument is changed."""
     student.agrees(refitted, SMALL, OTHER, [["fun", "dull"]])
     student.agrees(side_by_side, SMALL, OTHER, [["fun"]])
+    student.agrees(
+        predicted_side_by_side, SMALL, OTHER, [["fun"], ["dull"]], expected=["pos", "neg"]
+    )
     with student.unchanged():
         student.agrees(scores, *SMALL, [["plot", "new", "fun", "fun"]])
         student.agrees(predictions, *SMALL, [["new", "dull", "dull"]], expected=["neg"])
@@ -44,9 +47,8 @@ def test_no_side_effects(student):
 def test_uses_multinomial_nb(student):
     """The model inside is scikit-learn's MultinomialNB."""
     with student.watching() as used:
-        model = fitted(student, *SMALL)
+        fitted(student, *SMALL)
     assert "MultinomialNB" in used, "fit never trained a sklearn.naive_bayes.MultinomialNB."
-    student.agrees(lambda _: model.predict([["dull"]]), expected=["neg"])
 
 
 def test_examples(student):

@@ -54,6 +54,14 @@ class Evidence:
         return [s for s in own if s in taken or s in self.reading.needed]
 
     @cached_property
+    def given_lines(self) -> set[str]:
+        """What the starter has in the definitions that the task needs, but for its placeholders."""
+        names = {name for statement in self.statements for name in statement.names.binds}
+        stubs = self.reading.starter.definitions
+        lines = (code_of(line) for name in names for line in stubs.get(name, []))
+        return {line for line in lines if not re.fullmatch(r" *(raise NotImpl.*|\.\.\.|)", line)}
+
+    @cached_property
     def raised_at(self) -> set[CodeLine]:
         own = {statement.where: statement for statement in self.statements}
         places = {(own[at].origin, own[at].node.lineno) for at in self.skipped if at in own}
@@ -128,6 +136,11 @@ class Evidence:
 def tokens(text: str) -> list[str]:
     """With one kind of quotation mark, and without comments."""
     return [token.replace('"', "'") for token in TOKEN.findall(text) if token[0] != "#"]
+
+
+def code_of(line: str) -> str:
+    """With its indent, and without its comment."""
+    return re.sub(r" *(#[^'\"]*)?$", "", line)
 
 
 def _bare_text(nodes: list[ast.stmt]) -> str:

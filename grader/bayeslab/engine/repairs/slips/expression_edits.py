@@ -84,18 +84,21 @@ def _operators(scope: Scope, node: Node, parent: ast.AST) -> Iterator[Edit]:
         between = scope.source[scope.end(left) : scope.start(right)]
         written = between.strip("()\\\n ")
         start = scope.end(left) + between.find(written)
+        if written == "=" and (sign := re.match(r"=([-+]) ", scope.source[start : start + 3])):
+            yield scope.edit(start, start + 2, f"{sign[1]}=", "a wrong operator", 5)  # n =+ 1
+            continue
         meant = ["="] if isinstance(parent, ast.Expr) else _OPERATORS.get(written, [])
         for rank, other in enumerate(meant):
             is_plain = written == "=" and not isinstance(parent, ast.For | ast.If | ast.While)
             weight = (0.1 if is_plain else 1.5) / (1 + rank)
             yield scope.edit(start, start + len(written), other, "a wrong operator", weight)
-        first, second = scope.text(left), scope.text(right)
+        first, second = scope.operand(left), scope.operand(right)
         if isinstance(node, ast.BinOp | ast.BoolOp) and len(operands) == 2:
             for kept in (first, second):
-                yield scope.replace(node, f"({kept})", "a term too many", 0.5)
+                yield scope.replace(node, kept, "a term too many", 0.5)
         if isinstance(node, ast.BinOp) and written != "*":
             weight = 0.1 if written == "+" else 0.5
-            yield scope.replace(node, f"({second}) {written} ({first})", "swapped values", weight)
+            yield scope.replace(node, f"{second} {written} {first}", "swapped values", weight)
 
 
 def _constants(scope: Scope, node: ast.Constant) -> Iterator[Edit]:
@@ -121,13 +124,18 @@ def _constants(scope: Scope, node: ast.Constant) -> Iterator[Edit]:
 def _rearrangements(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
     match node:
         case ast.UnaryOp(operand=operand):
-            yield scope.replace(node, f"({scope.text(operand)})", "a wrong sign", 1.5)
+            yield scope.replace(node, scope.operand(operand), "a wrong sign", 1.5)
         case ast.Tuple([first, second]) | ast.IfExp(body=first, orelse=second):
             between = scope.source[scope.end(first) : scope.start(second)]
             swapped = scope.text(second) + between + scope.text(first)
             yield scope.edit(scope.start(first), scope.end(second), swapped, "swapped values", 0.8)
         case ast.Tuple([only]):
             yield scope.replace(node, scope.text(only), "a stray comma", 4)
+        case ast.Subscript(ast.Subscript(table, first), second):  # logs[j][i]
+            swapped = f"{scope.text(table)}[{scope.text(second)}][{scope.text(first)}]"
+            yield scope.replace(node, swapped, "swapped values", 0.8)
+            if isinstance(node.ctx, ast.Load) and not isinstance(parent, ast.Subscript):
+                yield scope.replace(node, scope.text(node.value), "an index too many", 0.3)
         case ast.Subscript(value, _, ast.Load()) if not isinstance(parent, ast.Subscript):
             yield scope.replace(node, scope.text(value), "an index too many", 0.3)
         case ast.List([]) | ast.Dict([]):
@@ -143,7 +151,7 @@ def _rearrangements(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[E
 
 def _additions(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
     text, held = scope.text(node), scope.value_type(node)
-    whole = f"({text})" if " " in text else text
+    whole = scope.operand(node)
     if isinstance(node, ast.Attribute) and not held:
         is_method = node.attr in _METHODS or isinstance(parent, ast.Expr)
         yield scope.replace(node, f"{text}()", "a missing call", 5 if is_method else 0.2)

@@ -7,20 +7,22 @@ from itertools import islice
 
 from bayeslab.engine.reading.edit import Edit
 from bayeslab.engine.repairs.slips import expression_edits, line_edits, name_edits, syntax_edits
-from bayeslab.engine.repairs.slips.evidence import Evidence, tokens
+from bayeslab.engine.repairs.slips.evidence import Evidence, code_of, tokens
 from bayeslab.engine.repairs.slips.scopes import scopes, suspect_scopes
 
 MAX_EDITS = 20_000
 MAX_RANKED = 600
 # These seldom give a wrong value: they crash.
 _CRASHING_KINDS = {"a misspelt name", "the wrong brackets", "a missing return"}
+_SELF_ASSIGNMENT = re.compile(r" *(\S+) *= *\1")
 
 
 def likeliest_edits(evidence: Evidence) -> list[Edit]:
     """In the same order for the same code. Of two edits that give one text, only the first."""
     scorer = _Scorer(evidence)
     edits = [edit for edit in islice(_edits(evidence), MAX_EDITS) if edit.old != edit.new]
-    edits = sorted(edits, key=scorer.rough_score, reverse=True)[:MAX_RANKED]
+    edits = sorted(edits, key=scorer.rough_score, reverse=True)
+    edits = list(islice(filter(scorer.may_be_a_slip, edits), MAX_RANKED))
     distinct: dict[int, Edit] = {}
     for edit in sorted(edits, key=scorer.score, reverse=True):
         distinct.setdefault(hash((edit.origin, edit.edited)), edit)
@@ -53,6 +55,12 @@ class _Scorer:
         } - {"self"}
         self.in_solution = {run for line in evidence.solution_lines for run in self._runs(line)}
         self.proven = [s for s in evidence.statements if s.names.binds & evidence.proven_names]
+
+    def may_be_a_slip(self, edit: Edit) -> bool:
+        """A line that the starter gave is none. Nor is `n = n` a way to say "delete this line"."""
+        old, new = (set(map(code_of, lines)) for lines in edit.whole_lines)
+        given = self.evidence.given_lines
+        return not (old - new) & given and not any(map(_SELF_ASSIGNMENT.fullmatch, new - old))
 
     def rough_score(self, edit: Edit) -> float:
         is_unlikely = (

@@ -90,6 +90,11 @@ class Scope:
     def text(self, node: Node) -> str:
         return self.source[self.start(node) : self.end(node)]
 
+    def operand(self, node: ast.expr) -> str:
+        """Its text, in brackets if an operator beside it could take it apart."""
+        is_loose = isinstance(node, ast.BinOp | ast.BoolOp | ast.Compare | ast.IfExp | ast.Lambda)
+        return f"({self.text(node)})" if is_loose else self.text(node)
+
     def replace(self, node: Node, new: str, kind: str, weight: float) -> Edit:
         return self.edit(self.start(node), self.end(node), new, kind, weight)
 
@@ -125,6 +130,8 @@ def suspect_scopes(evidence: Evidence) -> Iterator[Scope]:
     for scope in scopes(evidence, [s for s in evidence.statements if s.is_own]):
         node, origin = scope.node, scope.statement.origin
         lines = range(node.lineno, (node.end_lineno or 0) + 1)
+        if _is_placeholder(node):
+            continue
         if (
             not isinstance(node, ast.FunctionDef)
             or any((origin, line) in evidence.lines for line in lines)
@@ -132,6 +139,16 @@ def suspect_scopes(evidence: Evidence) -> Iterator[Scope]:
             or ("method" in evidence.error_words and scope.owner)  # it was never called
         ):
             yield scope
+
+
+def _is_placeholder(node: ast.stmt) -> bool:
+    """`return 0` may be one edit from `return n`, but it is no work with a slip in it."""
+    if not isinstance(node, ast.FunctionDef):
+        return False
+    match node.body[1:] if ast.get_docstring(node) else node.body:
+        case [ast.Return(ast.Constant() | ast.List([]) | ast.Dict([]) | ast.Tuple([]))]:
+            return True
+    return False
 
 
 @lru_cache(maxsize=8)
