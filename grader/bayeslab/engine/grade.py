@@ -66,7 +66,9 @@ def _grade_part(
 ) -> Result:
     """The quick reading is marked first. A longer one counts only if more checks pass in it."""
     automatic = [task for task in tasks if not suite.tasks[task].rubric]
-    for task in automatic:
+    # A repair is also tried on the other tasks of the same class, asked for or not.
+    related = (other for task in automatic for other in suite.tasks_with_same_names(task))
+    for task in dict.fromkeys(automatic if debug else related):
         record_expected(suite, task, host)
     limits = suite.kit.settings.limits
     quick = replace(reading, names=suite.kit.names_in(suite.part))

@@ -62,10 +62,12 @@ def _where_to_look(task: Task, first: Verdict, slips: list[Slip]) -> Iterator[st
         effect = "puts this task right" if task.has_one_bug else "mends one of this task's faults"
         yield f"Look at {slip.file}, line {slip.line}: one small change there {effect}."
     if task.suspects and (own or first.is_wrong):
-        names, then = " and ".join(task.suspects), "then " if own else ""
-        # A method can fail by itself, or through what training has left in the object.
-        also = "at what it reads from the object" if "." in names else "at how its result is used"
-        yield f"With the reference's {names}, this task {then}passes. Look there, and {also}."
+        names = " and ".join(name.rpartition(".")[2] for name in task.suspects)
+        passes = f"With the reference's {names}, this task {'then ' if own else ''}passes."
+        if "." not in task.suspects[0]:
+            yield f"{passes} Look there, and at how this task uses its result."
+        else:  # a method can fail by itself, or through what training has left in the object
+            yield f"{passes} Look there, and at what your other methods store for it."
 
 
 def _worded(verdict: Verdict, check: Check) -> Verdict:

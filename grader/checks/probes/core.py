@@ -86,7 +86,7 @@ def predicted_side_by_side(
     student: Student, one: tuple[Any, Any], other: tuple[Any, Any], tests: Any
 ) -> Any:
     first = fitted(student, *one)
-    fitted(student, *other, binary=True, alpha=50.0)
+    fitted(student, *other, alpha=50.0)
     return first.predict(tests)
 
 

@@ -131,6 +131,7 @@ def _line(entry: _ShownCall, variables: dict[int, str]) -> str:
         text = f"{owner}.{text}" if call.target.name else owner + text
     if entry.made is not None:
         noun = "model" if call.keep_result else "result"
-        variables[entry.made] = f"{noun}{len(variables) + 1 if variables else ''}"
+        earlier = sum(variable.startswith(noun) for variable in variables.values())
+        variables[entry.made] = f"{noun}{earlier + 1 if earlier else ''}"
         return f"{variables[entry.made]} = {text}"
     return text

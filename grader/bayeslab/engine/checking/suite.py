@@ -42,6 +42,11 @@ class Suite:
         """The public ones first."""
         return [c for c in self.checks if c.task == task and hidden in (None, c.hidden)]
 
+    def tasks_with_same_names(self, task: str) -> list[str]:
+        """Those on its class, say, with the task itself, in the handout's order."""
+        names, tasks = set(self.tasks[task].names), self.kit.parts[self.part].tasks
+        return [other for other, settings in tasks.items() if names.intersection(settings.names)]
+
     def asks_for_code(self, task: str) -> bool:
         """For a function or a class, and not only for a number or a text."""
         definitions = map(self.specification.definition, self.tasks[task].names)

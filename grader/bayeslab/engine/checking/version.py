@@ -100,6 +100,8 @@ class Version:
         attempt = check.run(student)
         if not attempt.failures:  # a check may also `assert`, without `agrees`
             attempt.right_answers |= caller.last_answer()
+        if runner.answers_by_twins:  # an accuracy would be the solution's
+            attempt.notes, attempt.leaderboard = [], {}
         attempt.stand_ins = sorted(runner.stand_ins_called)
         return attempt
 

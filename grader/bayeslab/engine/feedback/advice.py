@@ -18,7 +18,8 @@ class Advice(NamedTuple):
         if self.mistake:
             return f"{self.task.id}: {self.mistake.title}"
         if self.task.suspects:
-            return f"{self.task.id}: the fault shows in {' and '.join(self.task.suspects)}"
+            names = " and ".join(name.rpartition(".")[2] for name in self.task.suspects)
+            return f"{self.task.id}: the fault shows in {names}"
         return f'{self.task.id} fails the check "{self.check.title.removesuffix(".")}"'
 
 

@@ -8,7 +8,6 @@ passes, so later tasks are marked that way. But a class with an empty `fit` woul
 from collections.abc import Callable, Iterator
 from itertools import combinations
 
-from bayeslab.engine.checking.solution import record_expected
 from bayeslab.engine.checking.version import Version
 from bayeslab.engine.reading.statements import gives_a_result
 from bayeslab.engine.repairs.stand_ins import methods_of
@@ -57,8 +56,6 @@ def _ever_right(version: Version, twin: Twin) -> set[str]:
     """
     suite = version.suite
     tasks = [name for name, task in suite.kit.tasks.items() if twin.name in task.names]
-    for task in tasks:  # some may not have been asked for
-        record_expected(suite, task, version.host)
     checks = (check for task in tasks for check in suite.checks_of(task) if not check.slow)
     answers = {check: version.attempt(check).right_answers for check in checks}
     everywhere = set().union(*answers.values())

@@ -26,11 +26,16 @@ _EFFORT_PER_PROCESS = 50  # that was stopped, or that confirmed nothing
 
 
 def mend_slip(version: Version, task: str, passed_helpers: list[str]) -> Version | None:
-    """The version with one more edit, under which the failed task passes, if one is found."""
+    """The version with one more edit, under which the failed task passes, if one is found.
+
+    An edit can put this task right by breaking a later one on the same class, as by never clipping
+    counts. Such an edit is taken only if no better one is found.
+    """
     checks = version.failed_first(task)
     if checks[0].slow or not version.attempt(checks[0]).failures or not version.reading.modules:
         return None
-    effort, trial = EFFORT, Trial(None)
+    effort, trial, second_best = EFFORT, Trial(None), None
+    later = _later_checks_of_same_code(version, task)
     with (
         closing(replace(version, log=_trial_log(version), trial=trial)) as tried,
         suppress(Unreadable, RecursionError, ValueError),  # code too tangled to take apart
@@ -52,10 +57,22 @@ def mend_slip(version: Version, task: str, passed_helpers: list[str]) -> Version
             trial.tracing, effort = None, effort - _EFFORT_PER_NEAR_MISS
             if tried.first_failed([check for check in checks if not check.slow]):
                 continue
-            if mended := _confirmed(version, edit, checks):
+            is_best = not tried.first_failed(later)
+            if not is_best and second_best:
+                continue
+            if not (mended := _confirmed(version, edit, checks)):
+                effort -= _EFFORT_PER_PROCESS
+            elif is_best:
                 return mended
-            effort -= _EFFORT_PER_PROCESS
-    return None
+            else:
+                second_best = mended
+    return second_best
+
+
+def _later_checks_of_same_code(version: Version, task: str) -> list[Check]:
+    tasks = version.suite.tasks_with_same_names(task)
+    later = tasks[tasks.index(task) + 1 :]
+    return [check for other in later for check in version.suite.checks_of(other) if not check.slow]
 
 
 def _trial_log(version: Version) -> Log:
