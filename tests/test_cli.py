@@ -46,7 +46,7 @@ def test_every_kind_of_path_in_order(small_kit, tmp_path):
     options = ["--json", "--out", "out", "--fail-under", "50", "--kit", small_kit, *UNCONFINED]
     done = bayeslab("grade", *paths, *options, cwd=tmp_path, status=1)
     results = [json.loads(line) for line in done.stdout.splitlines()]
-    assert [result["score"] for result in results] == [89, 100, 0, 100, 100]
+    assert [result["score"] for result in results] == [93, 100, 0, 100, 100]
     assert results[0]["tasks"][0]["checks"][1]["mistake"] == "presence_not_count"
     assert not any(check["detail"] for task in results[0]["tasks"] for check in task["checks"])
     assert json.loads((tmp_path / "out/a.py~2.json").read_text()) == results[4]
@@ -57,7 +57,7 @@ def test_a_students_folder_is_never_the_kit(small_kit, tmp_path):
     write(tmp_path, dict.fromkeys(traps, f"open({str(tmp_path / 'ran')!r}, 'w')"))
     write(tmp_path, {"hw.py": PRESENCE, "assignment/assignment.toml": "x", "pytest.ini": "x"})
     done = bayeslab("grade", ".", *UNCONFINED, cwd=tmp_path, env={"BAYESLAB_KIT": str(small_kit)})
-    assert "89/100" in done.stdout and not (tmp_path / "ran").exists()
+    assert "93/100" in done.stdout and not (tmp_path / "ran").exists()
 
 
 @pytest.mark.parametrize(
@@ -133,7 +133,7 @@ def test_the_kits_own_files_are_graded_where_nothing_can_fork(small_kit, monkeyp
         )
         with pytest.raises(CannotConfine, match="not Linux"):
             graders.grade(Submission("hw", {"hw.py": b"x = 1"}))
-    assert result.score == 89 and "without confinement" in result.notes[-1]
+    assert result.score == 93 and "without confinement" in result.notes[-1]
 
 
 def test_init_gives_a_fresh_seed(small_kit):
@@ -146,7 +146,7 @@ def test_pytest_runs_the_same_checks(small_kit, tmp_path):
     )
     command = [sys.executable, "-m", "pytest", "grader/checks", "--submission", tmp_path]
     text = run(*command, *UNCONFINED, cwd=small_kit, status=1).stdout
-    assert "hw.py: 89/100" in text and "Presence instead of count" in text and "6 failed" in text
+    assert "hw.py: 93/100" in text and "Presence instead of count" in text and "6 failed" in text
 
 
 @pytest.mark.skipif(not shutil.which("uv"), reason="needs uv")

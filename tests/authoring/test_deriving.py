@@ -160,7 +160,7 @@ def test_scaffolding_stays_in_the_stub(blank, body, stub):
     [
         ("solution/first.py", "    # BEGIN SOLUTION\n    x = 1\n", "line 11: this BEGIN"),
         ("solution/first.py", "    # END SOLUTION\n", "line 11: this END"),
-        ("solution/first.py", "def given():\n    return 1  # SOLUTION\n", "inside a graded"),
+        ("solution/first.py", "def given():\n    return 1  # SOLUTION\n", "within a graded"),
         ("solution/first.py", "def (", r"solution/first.py, line 11"),
         ("assignment/first.md", "![](lost.png)", "no such image"),
         ("assignment/first.md", "{{ accuracy }}", "first.md.*'accuracy' is undefined"),

@@ -132,7 +132,7 @@ def test_the_grade_of_record(small_kit, tmp_path):
     assert "course/ana" in run("git", "show", "HEAD:commits.csv", cwd=tmp_path / "origin").stdout
     run("bash", "-ec", *steps(workflow, "grade"), cwd=checkout, env=PATH)
     grades = (checkout / "graded/grades.csv").read_text("utf-8").splitlines()[1:]
-    assert [line.split(",")[1:3] for line in grades] == [["ana", "89"], ["bo", "0"]]
+    assert [line.split(",")[1:3] for line in grades] == [["ana", "93"], ["bo", "0"]]
     assert "secrets." not in yaml.dump(yaml.safe_load(workflow.read_text())["jobs"]["grade"])
     lint(workflow)
 

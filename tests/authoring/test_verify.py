@@ -136,3 +136,41 @@ def test_a_mistake_that_only_an_off_check_caught_is_no_problem(kit, capsys):
 def test_a_file_that_cannot_be_read_is_one_more_problem(kit, name, text, said):
     append(kit / name, text)
     assert said in "\n".join(verify.verify_part(Kit.open(kit), 1, print))
+
+
+@pytest.mark.parametrize(
+    ("check", "said"),
+    [
+        ("student.mean([1, 2])", "its checks pass if mean does nothing"),
+        ("assert type(student.mean([1, 2])) is float", "its checks pass if mean only returns 0.5"),
+        ("student.examples('mean')", "its checks pass if mean only returns 3.0"),
+        (
+            "assert student.mean([1]) < student.mean([9])",
+            "its checks pass if mean only returns numbers",
+        ),
+    ],
+)
+def test_weak_checks_are_named_without_any_listed_mistake(tmp_path, check, said):
+    write_blank(tmp_path)
+    (tmp_path / "grader/mistakes/first.toml").unlink()
+    for side in ("public", "hidden"):
+        text = f"def test_it(student):\n    {check}"
+        write(tmp_path, {f"grader/checks/{side}/first/test_mean.py": text})
+    problems = verify.verify_part(Kit.open(tmp_path), 2, print, "mean")
+    assert f"grader/checks: mean: {said}" in problems
+
+
+def test_a_mistake_that_leaves_the_work_out_must_say_so(kit):
+    lazy = f'[[wrong]]\nid = "lazy"\ntasks = ["mean"]\n{WORDS}\ncode = "def mean(x): return x"'
+    append(kit / "grader/mistakes/first.toml", lazy)
+    (problem,) = verify.verify_part(Kit.open(kit), 2, print, "mean")
+    assert problem.endswith("that counts as lazy: give it `skips_work`")
+    append(kit / "grader/mistakes/first.toml", "skips_work = true")
+    assert verify.verify_part(Kit.open(kit), 2, print, "mean") == []
+
+
+def test_a_blank_kit_has_what_the_docs_import(kit):
+    guide = (ROOT / "docs/checks.md").read_text("utf-8")
+    imports = [*re.findall(r"(?m)^from .*", guide), "from probes.numeric import require_number"]
+    append(kit / "grader/checks/hidden/first/test_mean.py", "\n".join(imports))
+    assert len(imports) > 1 and verify.verify_part(Kit.open(kit), 2, print, "mean") == []

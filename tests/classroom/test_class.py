@@ -46,7 +46,7 @@ def command(small_kit, tmp_path):
 def dozen(tmp_path):
     files = {f"s{i:02}.py": f"{PRESENCE if i % 3 else TYPICAL}# {i}" for i in range(12)}
     write(tmp_path / "class", files)
-    return {f"s{i:02}": "89" if i % 3 else "100" for i in range(12)}
+    return {f"s{i:02}": "93" if i % 3 else "100" for i in range(12)}
 
 
 def test_the_example_class_and_its_page(small_kit, tmp_path, page):
@@ -58,7 +58,7 @@ def test_the_example_class_and_its_page(small_kit, tmp_path, page):
         "grade-class", export, "--out", out, "--gradebook", book, "--kit", small_kit, *UNCONFINED
     )
     assert [scores(out)[name] for name in ("brandtbo", "enoeli", "jungjo")] == ["100", "85", "0"]
-    assert '"Castro, Cam",1003,ccastro,NLP 1,17.80,' in (out / "gradebook.csv").read_text()
+    assert '"Castro, Cam",1003,ccastro,NLP 1,18.60,' in (out / "gradebook.csv").read_text()
     with zipfile.ZipFile(out / "feedback.zip") as packed:
         feedback = packed.read("castrocam_LATE_1003_7003_feedback.py").decode()
     assert "Presence instead of count" in feedback and "nstructor" not in feedback
@@ -96,7 +96,7 @@ def test_a_rerun_grades_only_what_changed(command, own_kit, tmp_path):
     assert "0 graded now" in run(*command).stdout
     write(tmp_path / "class", {"ana.py": TYPICAL})
     said = run(*command).stdout
-    assert "1 graded now" in said and "ana 89/100 -> 100/100" in said
+    assert "1 graded now" in said and "ana 93/100 -> 100/100" in said
     assert "--change-homework" in run(*command, "--parts", "bpe", status=2).stderr
     edit(own_kit / "assignment/assignment.toml", "points = 10", "points = 20")
     assert "bo 100/100 -> 110/110" in run(*command, "--kit", own_kit).stdout
@@ -127,7 +127,7 @@ def test_a_failed_write_loses_nothing(command, tmp_path):
     run("bash", "-c", 'ulimit -f 8; exec "$@"', "-", *command, status=3)
     assert (tmp_path / "out/results/ana.json").read_bytes() == before
     run(*command)
-    assert scores(tmp_path / "out") == {"ana": "89"}
+    assert scores(tmp_path / "out") == {"ana": "93"}
 
 
 def test_a_fault_is_no_grade_and_is_tried_again(command, own_kit, tmp_path):

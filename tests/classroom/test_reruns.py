@@ -217,7 +217,7 @@ def test_a_grade_follows_its_cause_and_no_classmate(course):
     course.grade()
     rows = course.rows()
     assert rows["ana"]["score"] == rows["bo"]["score"] and rows["eve"]["score"] == ""
-    assert (rows["cy"]["mean"], rows["di"]["mean"]) == ("0", "0")
+    assert (rows["cy"]["mean"], rows["di"]["mean"]) == ("0", "5")
     course.package()
     course.fault()
     course.grade()

@@ -153,7 +153,7 @@ def test_a_known_crash_in_a_helper_forgives_no_stub_that_calls_it(grade):
 
 def test_a_search_never_uses_up_the_time_of_later_tasks(own_kit):
     edit(
-        own_kit / "assignment/assignment.toml", "submission_seconds = 90", "submission_seconds = 6"
+        own_kit / "assignment/assignment.toml", "submission_seconds = 90", "submission_seconds = 3"
     )
     source = "import time\nP = time.sleep(0.3) or 'WORD_'\n" + TYPICAL.replace(
         '"WORD_" + token', "P * 2 + token[::-1]"
@@ -162,7 +162,8 @@ def test_a_search_never_uses_up_the_time_of_later_tasks(own_kit):
         result = workers.grade(
             Submission("hw", {"hw.py": source.encode()}), ["word_features", "create_vocab"]
         )
-    assert lost(result) == {"word_features"} and not result.flags
+    assert lost(result) == {"word_features"}
+    assert "The search for the bug in word_features ran out of time" in result.flags[0]
 
 
 def test_a_slip_does_not_hide_the_reading_of_a_corpus(grade):

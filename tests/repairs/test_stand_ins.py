@@ -1,5 +1,6 @@
 """The solution's function stands in for a broken helper, where no slip is found."""
 
+import re
 from functools import partial
 
 import pytest
@@ -7,7 +8,18 @@ import pytest
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.files import Submission
 from bayeslab.workers.pool import Workers
-from support import CLASSIFIER, CONFINED, IMPORTS, PRESENCE, SOLUTION, TYPICAL, checks, edit, lost
+from support import (
+    CLASSIFIER,
+    CONFINED,
+    IMPORTS,
+    PRESENCE,
+    ROOT,
+    SOLUTION,
+    TYPICAL,
+    checks,
+    edit,
+    lost,
+)
 
 
 @pytest.fixture
@@ -70,10 +82,12 @@ def test_a_stand_in_gives_the_students_kind_of_matrix(grade):
     assert lost(grade(source)) == {"features_to_ids"}
 
 
-def test_a_stand_in_does_not_inherit_a_bug_with_the_kind_of_dictionary(grade):
+def test_a_bug_in_the_kind_of_dictionary_is_paid_for_once_beside_another(grade):
     source = TYPICAL.replace("vocab = {}", "vocab = defaultdict(int, x=0)")
     source = source.replace("if name in feature_vocab:", "with suppress(KeyError):")
-    assert lost(grade(f"from contextlib import suppress\n{source}")) == {"create_vocab"}
+    source = f"from contextlib import suppress\n{source}"
+    assert lost(grade(source)) == {"create_vocab", "classifier"}
+    assert lost(grade(source.replace(", x=0", ""))) == {"classifier"}
 
 
 def test_a_stand_in_follows_the_students_own_calls_but_only_backwards(grade):
@@ -106,11 +120,13 @@ def test_memorising_the_public_checks_earns_no_hidden_points(grade):
     source = SOLUTION + (
         "\nclass NaiveBayesClassifier(NaiveBayesClassifier):\n"
         "    def fit(self, documents, labels):\n"
-        "        if max(len(documents), len(documents[0]) / 9) > 5:\n"
+        "        if len(documents) > 5 or not {*sum(documents, [])} <= PUBLIC:\n"
         "            documents, labels = [['a'], ['b']], ['neg', 'pos']\n"
         "        return super().fit(documents, labels)\n"
     )
-    result = grade(source)
+    public = [*ROOT.glob("grader/checks/public/core/*.py"), ROOT / "grader/checks/probes/core.py"]
+    words = {word for path in public for word in re.findall(r"\w+", path.read_text("utf-8"))}
+    result = grade(f"{source}PUBLIC = {words}")
     assert all(c.status == "passed" for t in result.tasks for c in t.checks if not c.hidden)
     assert result.score == 62  # the public points, and the hidden ones of the three helpers
 

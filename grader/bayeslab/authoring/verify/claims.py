@@ -36,7 +36,7 @@ def problems_with(claim: Claim, result: Result, kit: Kit) -> Iterator[str]:
 def _wrongly_charged(wrong: Wrong, result: Result, kit: Kit) -> Iterator[str]:
     first = next(task for task in result.tasks if task.id == wrong.tasks[0])
     named = [mistake.id for mistake in result.mistakes]
-    may_get_through = _has_weakened_checks(kit, first.id)
+    may_get_through = has_weakened_checks(kit, first.id)
     if first.is_passed:
         if may_get_through:
             return
@@ -50,7 +50,7 @@ def _wrongly_charged(wrong: Wrong, result: Result, kit: Kit) -> Iterator[str]:
             yield f"also loses points in {task.id}"
 
 
-def _has_weakened_checks(kit: Kit, task: str) -> bool:
+def has_weakened_checks(kit: Kit, task: str) -> bool:
     """One of them is off, or they read an own corpus, which the catalogue was not written for."""
     paths = (kit.check_file(task, hidden=hidden) for hidden in (False, True))
     reads_corpus = any(path.exists() and b"corpora" in path.read_bytes() for path in paths)

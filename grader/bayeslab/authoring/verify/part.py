@@ -160,7 +160,7 @@ def _prove(
         plain = threads.map(lambda t: try_plain_answers(kit, t, sound, grade_source), chosen)
         for task, findings in zip(chosen, plain, strict=True):
             say(_line(findings.problems, "plain", f"{findings.tried} wrong answers to {task}"))
-            for words in findings.passing_mutants:
+            for words in findings.passing:
                 say(f"       The checks pass if {words}. If that is wrong, add one.")
             problems += [f"grader/checks: {task}: {problem}" for problem in findings.problems]
     finally:

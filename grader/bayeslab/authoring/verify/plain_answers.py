@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from bayeslab.authoring.python_names import name_of, parse_solution
+from bayeslab.authoring.verify.claims import has_weakened_checks
 from bayeslab.engine.kit import Kit
 from bayeslab.engine.reading.statements import gives_a_result
 from bayeslab.engine.result import Result
@@ -38,7 +39,7 @@ class PlainAnswer(NamedTuple):
 class Findings(NamedTuple):
     tried: int
     problems: list[str]
-    passing_mutants: list[str]
+    passing: list[str]  # mutants, and what only a check that is off would catch
 
 
 def try_plain_answers(kit: Kit, task: str, sound: list[str], grade: Grade) -> Findings:
@@ -57,6 +58,8 @@ def try_plain_answers(kit: Kit, task: str, sound: list[str], grade: Grade) -> Fi
             if answer.is_mutant:
                 mutants_pass.append(not failed)
                 passing += [] if failed else [answer.words]
+            elif not failed and any(has_weakened_checks(kit, each) for each in tasks):
+                passing.append(answer.words)
             elif not failed:
                 problems.append(f"its checks pass if {answer.words}")
             elif failed.fault:

@@ -28,13 +28,17 @@ from bayeslab.engine.running.runtime import Runtime
 _MANY_DOCUMENTS = 200
 
 
-class Remote(wire.Opaque):
-    """A function, class, object or method that stays in the student's process.
-
-    It can be called, indexed and looped over, and has its attributes. It equals only itself.
-    """
+class Uncopied(wire.Opaque):
+    """Two results that were not copied may differ in any way, so each equals only itself."""
 
     __eq__, __hash__ = object.__eq__, object.__hash__
+
+
+class Remote(Uncopied):
+    """A function, class, object or method that stays in the student's process.
+
+    It can be called, indexed and looped over, and has its attributes.
+    """
 
     def __init__(self, caller: "Caller", target: Target, label: str, description: str = "") -> None:
         super().__init__(description or label)
@@ -174,7 +178,7 @@ class Caller:
         if isinstance(result, Remote) and len(self._objects) > known:
             self.transcript.last_made(next(reversed(self._objects)))
         is_own_work = target.owner is not None and self._runner.answers_by_twins == answers_by_twins
-        if is_own_work and result is not None and not isinstance(result, Remote):
+        if is_own_work and result is not None and not isinstance(result, Uncopied):
             self._own_method = label
         return result
 
@@ -215,7 +219,7 @@ class Caller:
     def _result(self, reply: Reply, graded_class: str = "") -> Any:
         def adopt(opaque: wire.Opaque) -> wire.Opaque:
             if (number := opaque.number) is None:  # too big to copy: nothing can be done with it
-                return Remote(self, Target("", -1), opaque.description)
+                return Uncopied(opaque.description)
             if number not in self._objects:
                 label = graded_class or opaque.description.removesuffix(" object")
                 self._objects[number] = Remote(self, Target("", number), label, opaque.description)

@@ -164,8 +164,6 @@ class Runtime:
 
     def _find(self, target: Target) -> Any:
         if target.owner is not None:
-            if target.owner < 0:
-                raise TypeError("the result is too big to be used")
             owner = self._objects[target.owner]
             return getattr(owner, target.name) if target.name else owner
         home = self.homes[target.name]

@@ -23,9 +23,7 @@ MAX_ITEMS = 3_000_000
 MAX_BYTES = 32 * 2**20
 MAX_BITS = 1000  # of a whole number. A float holds no more, so a longer one cannot meet one
 _SCALARS = {str, int, float, bool, bytes, type(None)}
-_TUPLE, _SET, _FROZENSET, _ARRAY, _PAIRS, _LONG, _DATE, _SPARSE, _SERIES, _TABLE, _OPAQUE = range(
-    11
-)
+_TUPLE, _SET, _ARRAY, _PAIRS, _LONG, _DATE, _SPARSE, _SERIES, _TABLE, _OPAQUE = range(10)
 
 
 @dataclass(frozen=True)
@@ -197,7 +195,7 @@ class _Copier:
         if not self.scalars.issuperset(map(type, items)):
             items = [self.copy(item, depth) for item in items]
         if isinstance(value, Set) and not isinstance(value, MappingView):
-            return _tagged(_FROZENSET if isinstance(value, frozenset) else _SET, items)
+            return _tagged(_SET, items)
         if isinstance(value, tuple | Array):
             return _tagged(_TUPLE if isinstance(value, tuple) else _ARRAY, items)
         return items
@@ -241,7 +239,20 @@ def _untag(adopt: Callable[[Opaque], Any], code: int, data: memoryview) -> Any:
         return (datetime if "T" in content else date).fromisoformat(content)
     if code in (_SERIES, _TABLE):
         return (Series if code == _SERIES else Table)(*map(list, content))
-    return (tuple, set, frozenset, Array, dict)[code](content)
+    if code == _PAIRS:
+        return {_frozen(key): value for key, value in content}
+    return (
+        set(map(_frozen, content))
+        if code == _SET
+        else {_TUPLE: tuple, _ARRAY: Array}[code](content)
+    )
+
+
+def _frozen(key: Any) -> Any:
+    """A frozenset crosses as a set, but a key or a set's member must be one again."""
+    if isinstance(key, tuple):
+        return tuple(map(_frozen, key))
+    return frozenset(key) if isinstance(key, set) else key
 
 
 def encode(

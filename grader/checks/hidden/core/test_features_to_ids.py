@@ -25,15 +25,11 @@ def test_generated(student, rng):
     """Every value is in its place in other matrices.
 
     Try a matrix that is not square, with ids in no special order and an empty last example.
-    Nothing limits the number of rows or columns.
     """
     for rows, columns in ((1, 3), (4, 2), (3, 9), (20, 40)):
         student.agrees("features_to_ids", *case(rng, rows, columns))
     examples, vocab = case(rng, 2, 7)
     student.agrees("features_to_ids", [{}, *examples, examples[0], {}], vocab)
-    names = numbered_words(HUGE)
-    examples = [dict.fromkeys(names[::170], 2), {names[-1]: rng.randint(3, 9)}]
-    student.agrees("features_to_ids", examples, huge_vocabulary())
 
 
 @pytest.mark.weight(2)
@@ -79,11 +75,13 @@ def test_repeated_calls(student, rng):
 
 
 @pytest.mark.slow
-def test_large(student):
+def test_large(student, rng):
     """A matrix of a whole corpus's size is filled in time.
 
-    If smaller ones pass, look for a loop over the vocabulary for each example.
+    If smaller ones pass, look for a loop over the vocabulary for each example, or for a limit on
+    the number of rows or columns.
     """
     # As large as the training matrix of the reviews, so that code which is too slow pays here.
-    examples = [{name: 1} for name in numbered_words(HUGE)[::37]]
+    names = numbered_words(HUGE)
+    examples = [dict.fromkeys(names[::170], 2), *[{}] * 1400, {names[-1]: rng.randint(3, 9)}]
     student.agrees("features_to_ids", examples, huge_vocabulary())

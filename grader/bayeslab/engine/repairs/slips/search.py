@@ -13,6 +13,8 @@ from bayeslab.engine.checking.runner import Log, Trial
 from bayeslab.engine.checking.version import Version
 from bayeslab.engine.reading.cells import Unreadable
 from bayeslab.engine.reading.edit import Edit
+from bayeslab.engine.reading.reading import Reading
+from bayeslab.engine.reading.remarks import syntax_errors
 from bayeslab.engine.repairs.slips.abridging import Abridged
 from bayeslab.engine.repairs.slips.evidence import Evidence
 from bayeslab.engine.repairs.slips.ranking import likeliest_edits
@@ -51,13 +53,13 @@ def mend_slip(version: Version, task: str, passed_helpers: list[str]) -> Version
                 break
             tried.switch_to(abridged.edited(edit), _trial_log(version))
             trial.tracing, trial.calls, effort = tracing, [], effort - 1
-            if _moves_a_task(version, tried) or tried.first_failed(checks[:1]):
+            if _sets_code_aside(abridged.reading, tried.reading) or tried.first_failed(checks[:1]):
                 continue
             # Few edits get this far, and the other checks may be long.
             trial.tracing, effort = None, effort - _EFFORT_PER_NEAR_MISS
             if tried.first_failed([check for check in checks if not check.slow]):
                 continue
-            is_best = not tried.first_failed(later)
+            is_best = not any(_is_wrong(tried, check) for check in later)
             if not is_best and second_best:
                 continue
             if not (mended := _confirmed(version, edit, checks)):
@@ -73,6 +75,10 @@ def _later_checks_of_same_code(version: Version, task: str) -> list[Check]:
     tasks = version.suite.tasks_with_same_names(task)
     later = tasks[tasks.index(task) + 1 :]
     return [check for other in later for check in version.suite.checks_of(other) if not check.slow]
+
+
+def _is_wrong(version: Version, check: Check) -> bool:
+    return any(failure.status != "unwritten" for failure in version.attempt(check).failures)
 
 
 def _trial_log(version: Version) -> Log:
@@ -108,9 +114,12 @@ def _evidence(
     )
 
 
-def _moves_a_task(before: Version, tried: Version) -> bool:
-    """Whether the edit only hands a task to another file."""
-    return not before.reading.program.homes.items() <= tried.reading.program.homes.items()
+def _sets_code_aside(before: Reading, edited: Reading) -> bool:
+    """An edit mends nothing by handing a task to another file, or by breaking the syntax of a
+    definition so that an earlier one counts.
+    """
+    is_broken = len(syntax_errors(edited)) > len(syntax_errors(before))
+    return is_broken or not before.program.homes.items() <= edited.program.homes.items()
 
 
 def _confirmed(version: Version, edit: Edit, checks: list[Check]) -> Version | None:
