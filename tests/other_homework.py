@@ -46,4 +46,8 @@ def one_task(root, solution, name, check, **options):
 @contextmanager
 def grading(root):
     with Workers(Kit.open(root), sandbox=CONFINED) as workers:
-        yield lambda source: workers.grade(Submission("hw", {"hw.py": source.encode()}))
+
+        def grade(source, **options):
+            return workers.grade(Submission("hw", {"hw.py": source.encode()}), **options)
+
+        yield grade

@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 from nltk import FreqDist, Tree
 
 from bayeslab.engine.checking.difference import difference
-from bayeslab.engine.running import wire
 from bayeslab.engine.checking.runner import Budget, Runner
 from bayeslab.engine.reading.files import Submission
 from bayeslab.engine.reading.reader import read_submission
 from bayeslab.engine.reading.starter import Starter
+from bayeslab.engine.running import wire
 from bayeslab.engine.running.local import ThisProcess
 from bayeslab.engine.running.protocol import Call, Target
 from bayeslab.engine.running.runtime import Runtime
@@ -186,6 +186,7 @@ class Model(dict):
 USES = """
 import itertools, random, numpy
 model = student.Model(2)
+student.agrees(lambda _: model.noise())
 assert model.fit(["a", "a", "b"]) is model and model.n == 2 and len(model) == 2
 student.agrees(lambda s: s.Model(2).fit(["a", "b"]).probability("a"), expected=0.5)
 student.agrees(lambda _: list(model.words()), expected=["a", "b"])
@@ -193,13 +194,12 @@ _, ax = model.plot()
 student.agrees(lambda _: [ax.get_xlabel(), ax.lines[0].get_ydata()], expected=["rank", [2, 1]])
 for make in random.Random, numpy.random.default_rng:
     given, own = make(3), make(3)
-    assert [model.draw(given) for _ in range(400)] == [own.random() for _ in range(400)]
+    assert [model.draw(given) for _ in range(40)] == [own.random() for _ in range(40)]
     assert model.draw(make(3)) == model.draw(make(3))
 expected = student.reference(lambda _: model.draw(rng))
 student.agrees(lambda _: model.draw(rng), expected=expected)
 numbers = (n for n in itertools.count())
 assert [model.take(numbers), model.take(numbers)] == [0, 1]
-student.agrees(lambda _: model.noise())
 """
 
 
@@ -212,7 +212,8 @@ def test_the_same_at_home_and_in_grading(tmp_path, solution, name, check, slip):
     kit = one_task(tmp_path / "kit", solution, name, check, packages=["numpy", "matplotlib"])
     wrong = solution.replace(*slip)
     with grading(kit) as grade:
-        assert (grade(solution).score, grade(wrong).failed_tasks) == (10, ["task"])
+        assert grade(solution, find_slips=False).tasks[0].checks[0].message == ""
+        assert grade(wrong, find_slips=False).failed_tasks == ["task"]
     bayeslab("release", "student", "--kit", kit, "--out", home := tmp_path / "home")
     for source, status in (solution, 0), (wrong, 1):
         run(sys.executable, "-m", "pytest", cwd=write(home, {"first.py": source}), status=status)

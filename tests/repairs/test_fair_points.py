@@ -69,7 +69,10 @@ def test_a_bug_in_a_helper_does_not_hide_one_in_its_caller(grade):
 
 @pytest.mark.parametrize(
     ("old", "new", "mended"),
-    [("] += 1", "] =+ 1", "] += 1"), ("= len(vocab)", "= len(vocab) * 2", "= len(vocab)")],
+    [
+        ("] += 1", "] =+ 1", "] += 1"),
+        ("= len(vocab)", "= len(vocab) + len(name)", "] = len(vocab)"),
+    ],
 )
 def test_an_edit_reads_as_a_person_would_write_it(grade, old, new, mended):
     assert grade(TYPICAL.replace(old, new)).slips[0].edit.endswith(mended)

@@ -182,9 +182,12 @@ class Caller:
             self._own_method = label
         return result
 
-    def last_answer(self) -> set[tuple[str, int]]:
-        """The method that gave the last result, if that was its own work, and a hash of it."""
-        return {(self._own_method, hash(self._last.value))} if self._own_method else set()
+    def own_answer(self, made_of_it: Any = None) -> set[tuple[str, int]]:
+        """The method that gave the last result, if that was its own work, with a hash of it."""
+        if not self._own_method:
+            return set()
+        data = self._last.value if made_of_it is None else wire.encode(made_of_it)
+        return {(self._own_method, hash(data))}
 
     def require_written(self, name: str) -> None:
         if state := self._unwritten.get(name):

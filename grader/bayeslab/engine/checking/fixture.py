@@ -95,7 +95,7 @@ class StudentFixture:
             self._fail(self._caller.mismatch(expected, got, where))
         else:
             self.attempt.succeed()
-            self.attempt.right_answers |= self._caller.last_answer()
+            self.attempt.right_answers |= self._caller.own_answer(got)
         return got
 
     def examples(self, name: str, *, absolute: float = 0.0) -> None:

@@ -76,9 +76,11 @@ class Version:
     def failed_first(self, task: str) -> list[Check]:
         """The task's checks, in the order that is quickest to reject a repair which is none."""
 
-        def rank(check: Check) -> tuple[bool, bool, bool]:
+        def rank(check: Check) -> tuple[bool, ...]:
             failures = self.attempt(check).failures
-            return check.slow, not failures, any(f.input_size > _SMALL_BYTES for f in failures[:1])
+            is_written = all(failure.status != "unwritten" for failure in failures[:1])
+            is_large = any(failure.input_size > _SMALL_BYTES for failure in failures[:1])
+            return check.slow, not failures, is_written, is_large
 
         return sorted(self.suite.checks_of(task), key=rank)
 
@@ -99,7 +101,7 @@ class Version:
         )
         attempt = check.run(student)
         if not attempt.failures:  # a check may also `assert`, without `agrees`
-            attempt.right_answers |= caller.last_answer()
+            attempt.right_answers |= caller.own_answer()
         if runner.answers_by_twins:  # an accuracy would be the solution's
             attempt.notes, attempt.leaderboard = [], {}
         attempt.stand_ins = sorted(runner.stand_ins_called)

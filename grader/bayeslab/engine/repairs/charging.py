@@ -10,7 +10,7 @@ from bayeslab.engine.checking.version import Version
 from bayeslab.engine.marking import add_task, name_mistake, tasks_used_by
 from bayeslab.engine.reading.reading import Reading
 from bayeslab.engine.repairs import known_mistakes, twins
-from bayeslab.engine.repairs.slips.search import mend_slip
+from bayeslab.engine.repairs.slips.search import EFFORT, mend_slip
 from bayeslab.engine.repairs.stand_ins import stand_ins_for, with_stand_ins
 from bayeslab.engine.result import Result, Slip, Task
 from bayeslab.engine.running.proxies import StandIns, Twin
@@ -103,7 +103,9 @@ def _repair(
         _accept_slip(repairs, mended.reading, task, result)
         return
     if not is_explained and not _blame_helpers(repairs, version, task, helpers):
-        _find_method(repairs, version, task, result, proven if find_slips else None)
+        # The search for two bugs at once is long, so a class gets it only once.
+        is_first = not set(suite.tasks_with_same_names(task.id)).intersection(repairs.unmended)
+        _find_method(repairs, version, task, result, proven if find_slips and is_first else None)
     repairs.unmended.append(task.id)
 
 
@@ -188,7 +190,7 @@ def _blame_helpers(repairs: _Repairs, version: Version, task: Task, helpers: lis
 def _find_method(
     repairs: _Repairs, version: Version, task: Task, result: Result, proven: list[str] | None
 ) -> None:
-    """With `proven` helpers, also look for a slip that is in the class beside the method's bug."""
+    """Given the `proven` helpers, also look for a slip in the class beside the method's bug."""
     if any(isinstance(other, Twin) and other.name in repairs.twins for other in version.stand_ins):
         return  # or the class would become the twin's, a method at a time
 
@@ -197,7 +199,7 @@ def _find_method(
 
     found = twins.find_twin(version, task.id, with_twin)
     for twin in () if found or proven is None else twins.twins_to_try(version, task.id, 1):
-        if mended := mend_slip(with_twin(twin), task.id, proven or []):
+        if mended := mend_slip(with_twin(twin), task.id, proven or [], EFFORT // 3):
             with closing(mended):
                 is_earned = twins.is_earned(version, mended, twin)
             if is_earned:

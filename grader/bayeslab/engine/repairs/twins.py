@@ -32,13 +32,16 @@ def find_twin(version: Version, task: str, with_twin: WithTwin) -> Twin | None:
 
 def twins_to_try(version: Version, task: str, most_methods: int) -> Iterator[Twin]:
     """For one method, then for two. A twin answers for half of a class's methods at most."""
-    specification = version.suite.specification
+    specification, tasks = version.suite.specification, version.suite.tasks
+    of_other_tasks = {m for other in tasks if other != task for m in tasks[other].methods}
     for name in version.suite.tasks[task].names:
         if name in specification.classes and name not in version.unwritten:
             methods = methods_of(version, name)
             # Nothing can stand in for a method that only changes the object.
             answering = [
-                m for m, node in specification.methods(name).items() if gives_a_result(node)
+                method
+                for method, node in specification.methods(name).items()
+                if gives_a_result(node) and method not in of_other_tasks
             ]
             for size in range(1, min(most_methods, len(methods) // 2) + 1):
                 yield from (Twin(name, methods, some) for some in combinations(answering, size))

@@ -85,7 +85,8 @@ class SubmissionLoader(MetaPathFinder, Loader):
 
     def enter(self, name: str) -> None:
         """Make a graded name's script `__main__`, where pickle looks for its classes."""
-        if (home := self.modules[self.program.homes[name]]).__name__ == "__main__":
+        home = self.modules.get(self.program.homes.get(name, ""))
+        if home and home.__name__ == "__main__":
             sys.modules["__main__"] = home
 
     def unload(self) -> None:

@@ -162,7 +162,7 @@ class Local(Runtime):
         with chdir(self.working_folder), randomness.without_entropy():
             draws = randomness.swap_state(self.draws)
             sys.stdin, sys.stdout, sys.stderr = io.StringIO(), self.output, self.output
-            sys.argv, pdb.set_trace, builtins.input = [""], self._set_trace, _no_input
+            sys.argv, pdb.set_trace, builtins.input = [""], self._set_trace, _plain_input
             sys.modules["__main__"] = self.main
             try:
                 yield
@@ -174,8 +174,12 @@ class Local(Runtime):
                 self.working_folder = Path.cwd()
 
 
-def _no_input(prompt: object = "") -> str:
-    raise EOFError("EOF when reading a line")
+def _plain_input(prompt: object = "") -> str:
+    """As in a script, even where a notebook has put its own `input` in place."""
+    sys.stdout.write(str(prompt))
+    if not (line := sys.stdin.readline()):
+        raise EOFError("EOF when reading a line")
+    return line.removesuffix("\n")
 
 
 def _under_real_names(program: Program, home: Path) -> Program:

@@ -14,11 +14,11 @@ _seed = random.Random.seed
 
 def restart(*, uses_numpy: bool) -> None:
     """Before each check, so that its draws do not depend on the checks before it."""
-    _entropy.seed(1)
     random.seed(0)
     if uses_numpy or "numpy" in sys.modules:  # a function may import it only when it is called
         with suppress(ImportError):
             import_module("numpy.random").seed(0)
+    _entropy.seed(1)  # last, since importing NumPy draws from it
 
 
 @contextmanager

@@ -102,6 +102,8 @@ class Runtime:
         self.loader = loader = SubmissionLoader(program, self.folder, self.send, skip, stand_ins)
         loader.load()
         self.homes = {name: vars(loader.modules[path]) for name, path in program.homes.items()}
+        for module in loader.modules.values():  # a stand-in is there even if their own is not
+            self.homes = dict.fromkeys((each.name for each in stand_ins), vars(module)) | self.homes
 
     def begin_check(self) -> None:
         self._objects, self._numbers, self._generators, self._examples = [], {}, {}, {}

@@ -1,6 +1,5 @@
 """Looking on while a student's function runs."""
 
-import builtins
 import io
 import reprlib
 import sys
@@ -41,19 +40,11 @@ def watching_arguments(arguments: list[object], reply: Reply) -> Iterator[None]:
 def watching_console(typed: str, reply: Reply, max_bytes: int) -> Iterator[None]:
     """As in `python hw.py < typed > printed`, so a prompt counts as printed, and its answer not."""
     stdin, stdout = io.StringIO(typed), io.StringIO()
-
-    def read_line(prompt: object = "") -> str:
-        stdout.write(str(prompt))
-        if not (line := stdin.readline()):
-            raise EOFError("EOF when reading a line")
-        return line.removesuffix("\n")
-
-    before = sys.stdin, sys.stdout, builtins.input
-    sys.stdin, sys.stdout, builtins.input = stdin, stdout, read_line
+    before, sys.stdin, sys.stdout = (sys.stdin, sys.stdout), stdin, stdout
     try:
         yield
     finally:
-        sys.stdin, sys.stdout, builtins.input = before
+        sys.stdin, sys.stdout = before
         sys.stdout.write(printed := stdout.getvalue())
     reply.console = wire.encode([encodable(printed), stdin.read()], max_bytes)
 

@@ -8,7 +8,7 @@ from itertools import islice
 from bayeslab.engine.reading.edit import Edit
 from bayeslab.engine.repairs.slips import expression_edits, line_edits, name_edits, syntax_edits
 from bayeslab.engine.repairs.slips.evidence import Evidence, code_of, tokens
-from bayeslab.engine.repairs.slips.scopes import scopes, suspect_scopes
+from bayeslab.engine.repairs.slips.scopes import meets_a_placeholder, scopes, suspect_scopes
 
 MAX_EDITS = 20_000
 MAX_RANKED = 600
@@ -33,7 +33,7 @@ def _edits(evidence: Evidence) -> Iterator[Edit]:
     yield from (in_syntax := list(syntax_edits.edits(evidence)))
     yield from name_edits.misspelt_definitions(evidence)
     yield from line_edits.misplaced_methods(evidence)
-    if evidence.is_missing:  # then no edit of the lines that ran can help
+    if evidence.is_missing or meets_a_placeholder(evidence):  # no edit of what ran can help
         for scope in scopes(evidence, evidence.statements):
             yield from line_edits.leftover_stubs(scope)
     elif not (in_syntax and "SyntaxError" in evidence.failure.headline):

@@ -130,8 +130,6 @@ def suspect_scopes(evidence: Evidence) -> Iterator[Scope]:
     for scope in scopes(evidence, [s for s in evidence.statements if s.is_own]):
         node, origin = scope.node, scope.statement.origin
         lines = range(node.lineno, (node.end_lineno or 0) + 1)
-        if _is_placeholder(node):
-            continue
         if (
             not isinstance(node, ast.FunctionDef)
             or any((origin, line) in evidence.lines for line in lines)
@@ -141,11 +139,19 @@ def suspect_scopes(evidence: Evidence) -> Iterator[Scope]:
             yield scope
 
 
-def _is_placeholder(node: ast.stmt) -> bool:
+def meets_a_placeholder(evidence: Evidence) -> bool:
     """`return 0` may be one edit from `return n`, but it is no work with a slip in it."""
-    if not isinstance(node, ast.FunctionDef):
-        return False
-    match node.body[1:] if ast.get_docstring(node) else node.body:
+    for scope in suspect_scopes(evidence):
+        if isinstance(node := scope.node, ast.FunctionDef) and _returns_a_constant(node):
+            name = f"{scope.owner.name}.{node.name}" if scope.owner else node.name
+            graded = evidence.specification.definition(name)
+            if isinstance(graded, ast.FunctionDef) and not _returns_a_constant(graded):
+                return True
+    return False
+
+
+def _returns_a_constant(function: ast.FunctionDef) -> bool:
+    match function.body[1:] if ast.get_docstring(function) else function.body:
         case [ast.Return(ast.Constant() | ast.List([]) | ast.Dict([]) | ast.Tuple([]))]:
             return True
     return False

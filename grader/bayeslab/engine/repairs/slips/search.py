@@ -27,7 +27,9 @@ _EFFORT_PER_NEAR_MISS = 4  # an edit that passes the first check
 _EFFORT_PER_PROCESS = 50  # that was stopped, or that confirmed nothing
 
 
-def mend_slip(version: Version, task: str, passed_helpers: list[str]) -> Version | None:
+def mend_slip(
+    version: Version, task: str, passed_helpers: list[str], effort: int = EFFORT
+) -> Version | None:
     """The version with one more edit, under which the failed task passes, if one is found.
 
     An edit can put this task right by breaking a later one on the same class, as by never clipping
@@ -36,7 +38,7 @@ def mend_slip(version: Version, task: str, passed_helpers: list[str]) -> Version
     checks = version.failed_first(task)
     if checks[0].slow or not version.attempt(checks[0]).failures or not version.reading.modules:
         return None
-    effort, trial, second_best = EFFORT, Trial(None), None
+    trial, second_best = Trial(None), None
     later = _later_checks_of_same_code(version, task)
     with (
         closing(replace(version, log=_trial_log(version), trial=trial)) as tried,
