@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 
 from bayeslab.engine.checking.attempt import Attempt
 from bayeslab.engine.checking.check import Check
@@ -39,6 +40,9 @@ class _Repairs:
             )
             self._versions[base, stand_ins] = repaired
         return self._versions[base, stand_ins]
+
+    def with_twin(self, version: Version, twin: Twin) -> Version:
+        return self.version(self.edited, (*version.stand_ins, twin))
 
     def close(self) -> None:
         """The solution has held this student's data, so it ends with their versions."""
@@ -102,10 +106,15 @@ def _repair(
         task.has_one_bug = True
         _accept_slip(repairs, mended.reading, task, result)
         return
-    if not is_explained and not _blame_helpers(repairs, version, task, helpers):
+    # To name a method or a helper is not worth more training runs, if no task comes after.
+    is_slow = all(c.slow for c in suite.checks_of(task.id) if c.id in version.failed_checks)
+    if not is_explained and not (is_slow and task.id == suite.checks[-1].task):
+        if not _blame_helpers(repairs, version, task, helpers):
+            _find_method(repairs, version, task)
         # The search for two bugs at once is long, so a class gets it only once.
         is_first = not set(suite.tasks_with_same_names(task.id)).intersection(repairs.unmended)
-        _find_method(repairs, version, task, result, proven if find_slips and is_first else None)
+        if find_slips and is_first and not task.suspects:
+            _find_method_and_slip(repairs, version, task, result, proven)
     repairs.unmended.append(task.id)
 
 
@@ -169,8 +178,6 @@ def _blame_helpers(repairs: _Repairs, version: Version, task: Task, helpers: lis
     Such helpers are found by putting the solution's own in their place. Later tasks get those too.
     """
     checks = version.failed_first(task.id)
-    if all(check.slow for check in checks if version.attempt(check).failures):
-        return False  # not worth several more training runs
 
     def passes_without(replaced: list[str]) -> bool:
         plain = stand_ins_for(repairs.original, replaced, task.id)
@@ -187,28 +194,30 @@ def _blame_helpers(repairs: _Repairs, version: Version, task: Task, helpers: lis
     return True
 
 
-def _find_method(
-    repairs: _Repairs, version: Version, task: Task, result: Result, proven: list[str] | None
+def _find_method(repairs: _Repairs, version: Version, task: Task) -> None:
+    # A class gets one twin, or it could become the twin's a method at a time.
+    has_twin = not repairs.twins.keys().isdisjoint(version.suite.tasks[task.id].names)
+    with_twin = partial(repairs.with_twin, version)
+    if not has_twin and (twin := twins.find_twin(version, task.id, with_twin)):
+        _accept_twin(repairs, twin, task)
+
+
+def _find_method_and_slip(
+    repairs: _Repairs, version: Version, task: Task, result: Result, proven: list[str]
 ) -> None:
-    """Given the `proven` helpers, also look for a slip in the class beside the method's bug."""
-    if any(isinstance(other, Twin) and other.name in repairs.twins for other in version.stand_ins):
-        return  # or the class would become the twin's, a method at a time
-
-    def with_twin(twin: Twin) -> Version:
-        return repairs.version(repairs.edited, (*version.stand_ins, twin))
-
-    found = twins.find_twin(version, task.id, with_twin)
-    for twin in () if found or proven is None else twins.twins_to_try(version, task.id, 1):
-        if mended := mend_slip(with_twin(twin), task.id, proven or [], EFFORT // 3):
+    """With a typo in `fit` and a stub for `log_scores`, neither repair is enough alone."""
+    for twin in twins.twins_to_try(version, task.id, most_methods=1):
+        if mended := mend_slip(repairs.with_twin(version, twin), task.id, proven, EFFORT // 3):
             with closing(mended):
-                is_earned = twins.is_earned(version, mended, twin)
-            if is_earned:
-                _accept_slip(repairs, mended.reading, task, result)
-                found = twin
-                break
-    if found:
-        repairs.twins[found.name] = found
-        task.suspects = [f"{found.name}.{method}" for method in found.answers]
+                if twins.is_earned(version, mended, twin):
+                    _accept_slip(repairs, mended.reading, task, result)
+                    _accept_twin(repairs, twin, task)
+                    return
+
+
+def _accept_twin(repairs: _Repairs, twin: Twin, task: Task) -> None:
+    repairs.twins[twin.name] = twin
+    task.suspects = [f"{twin.name}.{method}" for method in twin.answers]
 
 
 def _accept_slip(repairs: _Repairs, mended: Reading, task: Task, result: Result) -> None:
