@@ -74,14 +74,14 @@ def mark_with_repairs(original: Version, tasks: list[str], *, find_slips: bool) 
             if original.budget.seconds_left <= 0:
                 continue
             with original.budget.afresh():
-                _repair(repairs, versions[0], task, result, find_slips=find_slips)
+                _repair(repairs, versions[0], task, result, find_slips, task_id == tasks[-1])
                 if original.budget.seconds_left <= 0:
                     result.flags.append(_OUT_OF_TIME.format(task_id))
     return result
 
 
 def _repair(
-    repairs: _Repairs, version: Version, task: Task, result: Result, *, find_slips: bool
+    repairs: _Repairs, version: Version, task: Task, result: Result, find_slips: bool, is_last: bool
 ) -> None:
     """Find out what a failed task has paid for.
 
@@ -106,9 +106,9 @@ def _repair(
         task.has_one_bug = True
         _accept_slip(repairs, mended.reading, task, result)
         return
-    # To name a method or a helper is not worth more training runs, if no task comes after.
+    # In the last task, to name a method or a helper moves no points. It is not worth training runs.
     is_slow = all(c.slow for c in suite.checks_of(task.id) if c.id in version.failed_checks)
-    if not is_explained and not (is_slow and task.id == suite.checks[-1].task):
+    if not is_explained and not (is_last and (is_slow or not find_slips)):
         if not _blame_helpers(repairs, version, task, helpers):
             _find_method(repairs, version, task)
         # The search for two bugs at once is long, so a class gets it only once.
