@@ -41,6 +41,7 @@ def grade(kit):
         ("share = float('nan')", 40),
         ("cells = 4200", 45),
         ("best = ' B'", 50),
+        ("best = '(b)'", 50),
         ("best = 'a'", 40),
         ("best = ['a', 'b', 'c']", 40),
         ("linear = {'nb', 'lr'}", 50),

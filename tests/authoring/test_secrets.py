@@ -20,6 +20,8 @@ MARKED = [
     "=== BEGIN MARK SCHEME ===\n{}\n=== END MARK SCHEME ===",
     "### BEGIN HIDDEN TESTS\n{}\n### END HIDDEN TESTS",
     "# BEGIN TESTS\n{}\n# END TESTS",
+    "# BEGIN TEST CONFIG\n{}",
+    "# IGNORE\n{}",
     "# HIDDEN\n{}",
     "## Hidden Test ##\n{}",
     "{}  # SOLUTION",
@@ -51,7 +53,7 @@ def kit(tmp_path):
 def test_a_mark_elsewhere_than_in_graded_code_stops_the_release(kit, name, around, marked):
     with (kit / name).open("a") as file:
         file.write(around.format(marked.format("x = 41")))
-    with pytest.raises(UsageError, match=rf"{name}, line \d+: .* marks something as secret"):
+    with pytest.raises(UsageError, match=rf"(?s){name}, line \d+: .* marks something as secret"):
         without_answer_key(Kit.open(kit))
 
 
@@ -61,6 +63,16 @@ def test_a_mark_elsewhere_than_in_graded_code_stops_the_release(kit, name, aroun
 def test_each_spelling_is_taken_out_of_graded_code(kit, mark):
     edit(kit / "solution/first.py", BODY, f"    {mark}\n    y = 42  # SOLUTION\n    return y\n")
     assert "41" not in script(Kit.open(kit), "first")
+
+
+def test_a_comment_in_a_chapter_stays_with_the_staff(kit):
+    edit(
+        kit / "assignment/first.md", "Compute", "<!-- TAs:\n\nit is 41 -->`<!-- shown -->` Compute"
+    )
+    files = without_answer_key(Kit.open(kit))
+    assert (
+        not any(b"it is 41" in data for data in files.values()) and b"shown" in files["first.ipynb"]
+    )
 
 
 def test_prose_about_solutions_is_no_mark(kit):

@@ -23,6 +23,7 @@ NORMALISED = (
     "import numpy; rows = self.model.predict_proba(features_to_ids(self.featurize(documents), "
     "self.vocab)); return [dict(zip(self.model.classes_, numpy.log(r + 1e-12))) for r in rows]"
 )
+BY_OWN_LABELS = "return [max(self.classes, key=row.get) for row in self.log_scores(documents)]"
 WORST_BELOW_ZERO = "return [max([(0, None), *((s, c) for c, s in row.items())])[1] for row in self.log_scores(documents)]"  # noqa: E501
 
 
@@ -66,9 +67,16 @@ def test_a_slip_is_found_beside_a_broken_method(grade, other):
         (TYPICAL, {"predict": STUB, "log_scores": STUB}),
         (TYPICAL, {"predict": "return ['neg'] * len(documents)", "log_scores": "return []"}),
         (SOLUTION, {"log_scores": STUB, "count_table": STUB}),
+        (SOLUTION, {"log_scores": STUB, "count_table": STUB, "predict": BY_OWN_LABELS}),
         (SOLUTION, {"fit": "MultinomialNB().fit([[1], [2]], [0, 1]); return self"}),
     ],
-    ids=["two stubs", "two constants", "no method shows the training", "no training"],
+    ids=[
+        "two stubs",
+        "two constants",
+        "no method shows the training",
+        "only its labels",
+        "no training",
+    ],
 )
 def test_a_class_that_would_be_mostly_the_twins_earns_nothing_by_it(grade, style, bodies):
     result = grade(with_bodies(style, **bodies))
@@ -164,6 +172,8 @@ def test_it(student, rng):
         ),
         ({"probability": STUB}, {"smoothing"}),
         ({"probability": STUB, "log_probability": STUB}, {"smoothing", "sentences"}),
+        ({"count": STUB}, {"counts"}),
+        ({"count": "return 0"}, {"counts"}),
         ({"fit": "return self"}, {"counts", "smoothing", "sentences"}),
     ],
 )

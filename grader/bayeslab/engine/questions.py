@@ -14,11 +14,15 @@ def choices_of(task: TaskSettings, name: str) -> list[Choice]:
 
 
 def as_choice(value: Any, choices: list[Choice]) -> Choice | None:
-    """The one that is meant: " B" is "b", unless case is all that tells two choices apart."""
+    """The one that is meant: "(B)" is "b", unless that is all that tells two choices apart."""
     same = [c for c in choices if c == value and isinstance(c, bool) == isinstance(value, bool)]
     if not same and isinstance(value, str | int | float):
-        same = [c for c in choices if str(c).strip().casefold() == str(value).strip().casefold()]
+        same = [c for c in choices if _bare(c) == _bare(value)]
     return same[0] if len(same) == 1 else None
+
+
+def _bare(choice: Choice) -> str:
+    return str(choice).strip().removeprefix("(").rstrip(").").casefold()
 
 
 def margin(task: TaskSettings, answer: float) -> float | None:

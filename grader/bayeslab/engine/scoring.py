@@ -63,11 +63,7 @@ def _where_to_look(task: Task, first: Verdict, slips: list[Slip]) -> Iterator[st
         yield f"Look at {slip.file}, line {slip.line}: one small change there {effect}."
     if task.suspects and (own or first.is_wrong):
         names = " and ".join(name.rpartition(".")[2] for name in task.suspects)
-        passes = f"With the reference's {names}, this task {'then ' if own else ''}passes."
-        if "." not in task.suspects[0]:
-            yield f"{passes} Look there, and at how this task uses its result."
-        else:  # a method can fail by itself, or through what training has left in the object
-            yield f"{passes} Look there, and at what your other methods store for it."
+        yield f"With the reference's {names}, this task {'then ' if own else ''}passes."
 
 
 def _worded(verdict: Verdict, check: Check) -> Verdict:

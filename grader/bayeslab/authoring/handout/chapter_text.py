@@ -20,6 +20,8 @@ _IMAGE = re.compile(
     r"(?P<path><[^>\n]+>|[^\s)\"']+)",
     re.M | re.I,
 )
+# Its author takes a comment for private, but a notebook's cell would hold it.
+_COMMENT = re.compile(rf"(?P<code>{FENCE}|`[^`\n]*`)|<!--.*?-->", re.M | re.S)
 
 # Each opening mark ends in a space, so that LaTeX's `x^{{2}}` stays as it is.
 _templates = jinja2.Environment(
@@ -38,7 +40,8 @@ def read_chapter(kit: Kit, part: str) -> str:
         raise UsageError(f"{name} is missing")
     source = decode((kit.root / name).read_bytes()).replace("\r\n", "\n")
     refuse_marks(f"{name}, ", source)
-    text = with_tasks_that_are_on(kit, part, _with_figures(kit, part, source))
+    text = _COMMENT.sub(lambda match: match["code"] or "", _with_figures(kit, part, source))
+    text = with_tasks_that_are_on(kit, part, text)
     return _IMAGE.sub(lambda match: _embedded(kit, name, match), text)
 
 

@@ -19,11 +19,12 @@ TRAILER = re.compile(r"#+[ \t]*(?:SOLUTION\b|(?i:solution[ \t]*(?:$|[:(#-]|no pr
 _ANY = re.compile(
     "|".join(
         [
-            rf"\b(?:BEGIN|END){_GAP}(?i:{_SECRETS}|tests|prompt)\b",
+            rf"\b(?:BEGIN|END){_GAP}(?i:{_SECRETS}|tests?|prompt)\b",
             rf"(?:#|===|<!--|%)[ \t]*(?i:(?:begin|end){_GAP}(?:{_SECRETS}))\b",
             rf"^[ \t]*(?i:(?:begin|end){_GAP}(?:{_SECRETS}))[ \t]*$",
             TRAILER.pattern,
-            r"#+[ \t]*(?:HIDDEN\b|(?:HASHED )?AUTOTEST\b|(?i:hidden[ \t]test[ \t]*#*$))",
+            r"#+[ \t]*(?:HIDDEN\b|IGNORE\b|(?:HASHED )?AUTOTEST\b)",
+            r"#+[ \t]*(?i:hidden[ \t]test|ignore)[ \t]*#*$",
             r"(?:^[ \t>]*(?:\*\*|__)|<!--)[ \t]*(?i:solution):?[ \t]*(?:\*\*|__|-->)",
         ]
     ),
@@ -33,11 +34,11 @@ _ANY = re.compile(
 
 def refuse_marks(name: str, text: str, lines_above: int = 0) -> None:
     """`text` is to go out to students as it is."""
-    if mark := _ANY.search(text):
-        number = text.count("\n", 0, mark.start())
-        line = text.split("\n")[number].strip()
-        raise UsageError(
-            f'{name}line {lines_above + number + 1}: "{line[:60]}" marks something as secret, and '
-            "students would get it. Only within a graded function of solution/ is a marked "
-            "solution taken out. Move it there, to a hidden check or a rubric, or reword it"
+    lines = enumerate(text.split("\n"), lines_above + 1)
+    if marked := [f"{name}line {n}: {line.strip()[:60]}" for n, line in lines if _ANY.search(line)]:
+        advice = (
+            "Each such line marks something as secret, and students would get it. Only within a "
+            "graded function of solution/ is a marked solution taken out. Move it there, to a "
+            "hidden check or a rubric, or reword it"
         )
+        raise UsageError("\n".join([*marked, advice]))

@@ -135,7 +135,10 @@ def _blank_body(node: ast.FunctionDef, lines: list[str], label: str) -> str:
     text = "" if always_reached else f"{indent}{unwritten}  # delete this line when you begin\n"
     for gap in gaps:
         blank = unwritten if always_reached else "...  # your code goes here"
-        text += _shown(lines, position, gap.start) + f"{_indent(lines[gap.start])}{blank}\n"
+        text += _shown(lines, position, gap.start)
+        placeholder = f"{_indent(lines[gap.start])}{blank}\n"
+        if text.splitlines(keepends=True)[-1:] != [placeholder]:  # one will do for gaps in a row
+            text += placeholder
         position = gap.stop
     text += _shown(lines, position, end)
     if not parse_cell(f"def stub():\n{text}").body:

@@ -158,10 +158,11 @@ def _prove(
 
         chosen = [t for t in sound if only_task in (None, t) and not kit.tasks[t].rubric]
         plain = threads.map(lambda t: try_plain_answers(kit, t, sound, grade_source), chosen)
-        for task, findings in zip(chosen, plain, strict=True):
-            say(_line(findings.problems, "plain", f"{findings.tried} wrong answers to {task}"))
-            for words in findings.passing:
-                say(f"       The checks pass if {words}. If that is wrong, add one.")
+        for task, findings in zip(tqdm(chosen, leave=False, disable=None), plain, strict=True):
+            with tqdm.external_write_mode():
+                say(_line(findings.problems, "plain", f"{findings.tried} wrong answers to {task}"))
+                for words in findings.passing:
+                    say(f"       The checks pass if {words}. If that is wrong, add one.")
             problems += [f"grader/checks: {task}: {problem}" for problem in findings.problems]
     finally:
         threads.shutdown(wait=False, cancel_futures=True)  # so that Ctrl-C need not wait

@@ -41,7 +41,12 @@ class Failure(Exception):
 def from_exception(label: str, raised: Raised, printed: str) -> Failure:
     kind, text = raised.kind[:100], raised.text[:500]
     if kind == "NotImplementedError":
-        return Failure("unwritten", f"{label} reaches a stub: {text}", ["unwritten"], final=True)
+        return Failure(
+            "unwritten",
+            f"{label} reaches a stub: {text}".removesuffix(": "),
+            ["unwritten"],
+            final=True,
+        )
     line = f"{raised.origin[:200]}, line {raised.line}: {raised.source[:200]}"
     facts = {"raised at": line if raised.line else "", "printed": printed[:300]}
     # Only the first words: the rest of a message differs between versions of Python.
@@ -129,6 +134,8 @@ def _line(entry: _ShownCall, variables: dict[int, str]) -> str:
     if call.target.owner is not None:
         owner = variables.get(call.target.owner, "model")
         text = f"{owner}.{text}" if call.target.name else owner + text
+    if call.typed:
+        text += f"  # with {show(call.typed.splitlines())} left to type"
     if entry.made is not None:
         noun = "model" if call.keep_result else "result"
         earlier = sum(variable.startswith(noun) for variable in variables.values())

@@ -198,7 +198,7 @@ class Caller:
         returned = wire.decode(self._last.value)
         is_obvious = where == f"expected {show(expected)}, got {show(got)}"
         facts = {
-            "returned": show(returned) if returned != got else "",
+            "returned": show(returned) if returned != got and not self._last.console else "",
             "expected": show(expected),
             "got": show(got),
             "differs": "" if is_obvious else where,

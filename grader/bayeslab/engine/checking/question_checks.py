@@ -89,5 +89,5 @@ def _value_check(task: TaskSettings, name: str) -> Callable[..., None]:
         student.agrees(lambda _: _given(student, task, name), **options)
 
     hint = task.hint.get(name, "") if isinstance(task.hint, dict) else task.hint
-    check.__doc__ = f"{name} is right.\n\n{hint}"
+    check.__doc__ = f"The value of {name}.\n\n{hint}"
     return check

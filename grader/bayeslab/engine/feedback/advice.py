@@ -19,7 +19,9 @@ class Advice(NamedTuple):
             return f"{self.task.id}: {self.mistake.title}"
         if self.task.suspects:
             names = " and ".join(name.rpartition(".")[2] for name in self.task.suspects)
-            return f"{self.task.id}: the fault shows in {names}"
+            other = "what is stored for" if "." in self.task.suspects[0] else "the use of"
+            pronoun = "them" if len(self.task.suspects) > 1 else "it"
+            return f"{self.task.id}: the fault is in {names}, or in {other} {pronoun}"
         return f'{self.task.id} fails the check "{self.check.title.removesuffix(".")}"'
 
 

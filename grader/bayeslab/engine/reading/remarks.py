@@ -57,7 +57,7 @@ def likely_causes(reading: Reading) -> Iterator[str]:
             "checked here, so write it the older way. A typo fails in both places."
         )
     for statement in reading.graded.values():
-        if leftover := leftover_stub(statement.node):
+        if statement.is_own and (leftover := leftover_stub(statement.node)):
             where = f"{statement.origin}, line {leftover.lineno}"
             yield f"{where}: this `raise` keeps the code below from running."
 

@@ -6,8 +6,11 @@ passes, so later tasks are marked that way. But a class with an empty `fit` woul
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import replace
 from itertools import combinations
 
+from bayeslab.engine.checking.check import Check
 from bayeslab.engine.checking.version import Version
 from bayeslab.engine.reading.statements import gives_a_result
 from bayeslab.engine.repairs.stand_ins import methods_of
@@ -49,7 +52,36 @@ def twins_to_try(version: Version, task: str, most_methods: int) -> Iterator[Twi
 
 def is_earned(alone: Version, twinned: Version, twin: Twin) -> bool:
     """Whether the student's training is shown right by a method of their own."""
-    return bool(_ever_right(twinned, twin) or _ever_right(alone, twin))
+    is_right_by_itself = _ever_right(twinned, twin) or _ever_right(alone, twin)
+    return bool(is_right_by_itself) or _rests_on_own_counts(twinned, twin)
+
+
+def _rests_on_own_counts(twinned: Version, twin: Twin) -> bool:
+    """`probability` may call the twin's `count`, and yet divide by a total of its own.
+
+    Then a right result turns wrong if the student's object is trained on everything twice.
+    """
+    methods = twinned.suite.specification.methods(twin.name).items()
+    training = tuple(
+        name for name, node in methods if name != "__init__" and not gives_a_result(node)
+    )
+    stand_ins = tuple(
+        twin._replace(doubled=training) if each == twin else each for each in twinned.stand_ins
+    )
+    log = twinned.log.for_another_version()
+    with closing(replace(twinned, stand_ins=stand_ins, log=log)) as doubled:
+        passed = (c for c in _unseen(_checks_of(twinned, twin)) if not twinned.attempt(c).failures)
+        return any(s and s[0] == "gave" for c in passed for s in doubled.attempt(c).symptoms())
+
+
+def _checks_of(version: Version, twin: Twin) -> list[Check]:
+    suite = version.suite
+    return [c for c in suite.checks if twin.name in suite.tasks[c.task].names and not c.slow]
+
+
+def _unseen(checks: list[Check]) -> list[Check]:
+    """The hidden ones, or all if the author wrote none."""
+    return [check for check in checks if check.hidden] or checks
 
 
 def _ever_right(version: Version, twin: Twin) -> set[str]:
@@ -57,13 +89,11 @@ def _ever_right(version: Version, twin: Twin) -> set[str]:
 
     A constant does not, and nor does a table of the public checks' answers.
     """
-    suite = version.suite
-    tasks = [name for name, task in suite.kit.tasks.items() if twin.name in task.names]
-    checks = (check for task in tasks for check in suite.checks_of(task) if not check.slow)
-    answers = {check: version.attempt(check).right_answers for check in checks}
-    everywhere = set().union(*answers.values())
-    has_hidden = any(check.hidden for check in answers)
-    unseen = set().union(*(found for check, found in answers.items() if check.hidden == has_hidden))
+    checks = _checks_of(version, twin)
+    everywhere = {answer for check in checks for answer in version.attempt(check).right_answers}
+    unseen = {
+        answer for check in _unseen(checks) for answer in version.attempt(check).right_answers
+    }
     return {
         method
         for method in twin.methods

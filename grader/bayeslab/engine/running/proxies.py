@@ -61,6 +61,7 @@ class Twin(NamedTuple):
     name: str  # of the class
     methods: tuple[str, ...]  # all that the starter has, `__init__` among them
     answers: tuple[str, ...]  # those in which the twin's result takes the place of the student's
+    doubled: tuple[str, ...] = ()  # those in which the student's gets each list or text twice over
 
 
 StandIns = tuple[StandIn | Twin, ...]
@@ -116,6 +117,8 @@ def _give_twin(send: Send, twin: Twin, own_class: type) -> None:
                 if name in twin.answers:
                     is_twin = isinstance(value, wire.Opaque) and value.number == numbers[id(self)]
                     return self if is_twin else value
+                if name in twin.doubled:
+                    args = tuple(a * 2 if isinstance(a, list | tuple | str) else a for a in args)
             busy.append(id(self))
             try:
                 return own.__get__(self, type(self))(*args, **kwargs)

@@ -1,6 +1,7 @@
 """Starting the fork server with a clean environment, and the messages to and from it."""
 
 import os
+import re
 import shutil
 import site
 import socket
@@ -96,7 +97,7 @@ class ForkServer:
             socket=theirs.fileno(),
             folder=folder,
             datasets=str(kit.root / "datasets"),
-            warm_up="\n".join(part.warm_up for part in kit.parts.values()),
+            warm_up="\n".join(_warm_up(kit, part) for part in kit.parts),
             readable=_readable(kit),
             secret=_secret(kit, private),
             memory_mb=limits.memory_mb,
@@ -122,6 +123,15 @@ class ForkServer:
     def close(self) -> None:
         self.process.communicate()
         self.requests.close()
+
+
+def _warm_up(kit: Kit, part: str) -> str:
+    """By default the solution's libraries, which would take each child seconds to import."""
+    if kit.parts[part].warm_up or kit.released:
+        return kit.parts[part].warm_up
+    named = re.findall(r"(?m)^[ \t]*(?:import|from) +([\w.]+)", kit.solution(part))
+    modules = (name for name in named if name.partition(".")[0] in kit.settings.packages)
+    return "\n".join(f"import {name}" for name in dict.fromkeys(modules))
 
 
 def _readable(kit: Kit) -> list[str]:
