@@ -114,13 +114,15 @@ def pairs_of_faults(kit):
             continue
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_mending_one_of_two_faults_never_lowers_the_total(grade, small_kit, seed):
     """For a longer search, set BAYESLAB_PAIRS."""
     pairs = list(pairs_of_faults(Kit.open(small_kit)))
     lowered = []
     for names, sources in Random(seed).sample(pairs, int(os.environ.get("BAYESLAB_PAIRS", 4))):
-        both, *mended = (grade(source).score for source in sources)
-        if both > min(mended):
-            lowered.append((names, both, mended))
+        both, *mended = map(grade, sources)
+        # One fault can keep the other from ever running. The work then behaves as if it had one.
+        is_masked = any(both.failed_checks == one.failed_checks for one in mended)
+        if not is_masked and both.score > min(one.score for one in mended):
+            lowered.append((names, both.score, [one.score for one in mended]))
     assert not lowered

@@ -61,6 +61,15 @@ def test_a_slip_is_found_beside_a_broken_method(grade, other):
     assert "self.vocab" in result.slips[0].edit
 
 
+def test_a_slip_is_found_beside_another_bug_in_training(grade):
+    source = TYPICAL.replace("self.vocab), labels", "vocab), labels").replace(
+        "alpha=self.alpha", ""
+    )
+    result = grade(source)
+    assert lost(result) == {"classifier"} and not result.tasks[3].restored
+    assert "mends one of this task's faults" in result.tasks[3].checks[0].message
+
+
 @pytest.mark.parametrize(
     ("style", "bodies"),
     [

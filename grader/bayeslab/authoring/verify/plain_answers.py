@@ -120,8 +120,9 @@ def _mutants(tree: ast.Module, function: ast.FunctionDef, label: str) -> Iterato
     changes = [(node, changed) for node in nodes if (changed := _mutated(node))]
     for node, changed in changes[:: max(1, len(changes) // MUTANTS)][:MUTANTS]:
         old, new = (ast.unparse(each).partition("\n")[0][:60] for each in (node, changed))
+        line = getattr(node, "lineno", 0)
         source = _with(tree, {id(node): changed})
-        yield PlainAnswer(f"{label} has `{new}` for `{old}`", source, is_mutant=True)
+        yield PlainAnswer(f"{label} has `{new}` for `{old}` in line {line}", source, is_mutant=True)
 
 
 def _mutated(node: ast.AST) -> ast.AST | None:

@@ -103,8 +103,7 @@ def _repair(
             repairs.mistakes[task.id] = known
             is_explained = known_mistakes.is_all_that_is_wrong(version, task.id, known)
     if find_slips and (mended := mend_slip(version, task.id, proven)):
-        task.has_one_bug = True
-        _accept_slip(repairs, mended.reading, task, result)
+        _accept_slip(repairs, mended.reading, task, result, is_only_bug=True)
         return
     # In the last task, to name a method or a helper moves no points. It is not worth training runs.
     is_slow = all(c.slow for c in suite.checks_of(task.id) if c.id in version.failed_checks)
@@ -114,7 +113,7 @@ def _repair(
         # The search for two bugs at once is long, so a class gets it only once.
         is_first = not set(suite.tasks_with_same_names(task.id)).intersection(repairs.unmended)
         if find_slips and is_first and not task.suspects:
-            _find_method_and_slip(repairs, version, task, result, proven)
+            _find_slip_beside_another_bug(repairs, version, task, result, proven)
     repairs.unmended.append(task.id)
 
 
@@ -202,15 +201,30 @@ def _find_method(repairs: _Repairs, version: Version, task: Task) -> None:
         _accept_twin(repairs, twin, task)
 
 
-def _find_method_and_slip(
+def _find_slip_beside_another_bug(
     repairs: _Repairs, version: Version, task: Task, result: Result, proven: list[str]
 ) -> None:
-    """With a typo in `fit` and a stub for `log_scores`, neither repair is enough alone."""
+    """No edit can make this task pass, so one is proved another way.
+
+    With a typo in `fit` and `alpha` ignored, it makes the class's next task pass. With the typo
+    and a stub for `log_scores`, it makes this task pass beside a twin.
+    """
+    checks, same = version.suite.checks_of(task.id), version.suite.tasks_with_same_names(task.id)
+    for following in same[same.index(task.id) + 1 :][:1]:
+        if mended := mend_slip(version, following, proven):
+            with closing(mended):
+                helps = any(
+                    version.first_failed([c]) and not mended.first_failed([c]) for c in checks
+                )
+            if helps:
+                _accept_slip(repairs, mended.reading, task, result, is_only_bug=False)
+                _find_method(repairs, repairs.version(repairs.edited, version.stand_ins), task)
+                return
     for twin in twins.twins_to_try(version, task.id, most_methods=1):
         if mended := mend_slip(repairs.with_twin(version, twin), task.id, proven, EFFORT // 3):
             with closing(mended):
                 if twins.is_earned(version, mended, twin):
-                    _accept_slip(repairs, mended.reading, task, result)
+                    _accept_slip(repairs, mended.reading, task, result, is_only_bug=False)
                     _accept_twin(repairs, twin, task)
                     return
 
@@ -220,9 +234,11 @@ def _accept_twin(repairs: _Repairs, twin: Twin, task: Task) -> None:
     task.suspects = [f"{twin.name}.{method}" for method in twin.answers]
 
 
-def _accept_slip(repairs: _Repairs, mended: Reading, task: Task, result: Result) -> None:
+def _accept_slip(
+    repairs: _Repairs, mended: Reading, task: Task, result: Result, *, is_only_bug: bool
+) -> None:
     """The newest edit. The task's first failed check then points an editor or a CI at its line."""
-    repairs.edited = repairs.original.with_reading(mended)
+    repairs.edited, task.has_one_bug = repairs.original.with_reading(mended), is_only_bug
     *earlier, edit = mended.edits
     line = edit.line_before(earlier)
     first = next(verdict for verdict in task.checks if verdict.status != "passed")
