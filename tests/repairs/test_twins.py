@@ -21,7 +21,7 @@ def with_bodies(source, **bodies):
 
 NORMALISED = (
     "import numpy; rows = self.model.predict_proba(features_to_ids(self.featurize(documents), "
-    "self.vocab)); return [dict(zip(self.model.classes_, numpy.log(r + 1e-12))) for r in rows]"
+    "self.vocab)); return [dict(zip(self.model.classes_, numpy.log(r + 1e-7))) for r in rows]"
 )
 BY_OWN_LABELS = "return [max(self.classes, key=row.get) for row in self.log_scores(documents)]"
 WORST_BELOW_ZERO = "return [max([(0, None), *((s, c) for c, s in row.items())])[1] for row in self.log_scores(documents)]"  # noqa: E501
