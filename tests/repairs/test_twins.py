@@ -20,8 +20,8 @@ def with_bodies(source, **bodies):
 
 
 NORMALISED = (
-    "import numpy; rows = self.model.predict_proba(features_to_ids(self.featurize(documents), "
-    "self.vocab)); return [dict(zip(self.model.classes_, numpy.log(r + 1e-7))) for r in rows]"
+    "import numpy; rows = self.nb.predict_proba(features_to_ids(self.featurize(documents), "
+    "self.vocab)); return [dict(zip(self.nb.classes_, numpy.log(r + 1e-7))) for r in rows]"
 )
 BY_OWN_LABELS = "return [max(self.classes, key=row.get) for row in self.log_scores(documents)]"
 WORST_BELOW_ZERO = "return [max([(0, None), *((s, c) for c, s in row.items())])[1] for row in self.log_scores(documents)]"  # noqa: E501
@@ -88,7 +88,7 @@ def test_a_slip_is_found_beside_another_bug_in_training(grade):
     ],
 )
 def test_a_class_that_would_be_mostly_the_twins_earns_nothing_by_it(grade, style, bodies):
-    result = grade(with_bodies(style, **bodies))
+    result = grade(with_bodies(style, **bodies), find_slips=style is TYPICAL)
     assert not any(check.stand_ins for task in result.tasks for check in task.checks)
     assert [
         task.score for task in result.tasks if task.id in ("worked_example", "movie_reviews")
@@ -97,7 +97,7 @@ def test_a_class_that_would_be_mostly_the_twins_earns_nothing_by_it(grade, style
 
 def test_the_methods_that_are_missing_are_named(grade):
     source = with_bodies(TYPICAL, predict=STUB, log_scores="pass").split("    def count_table")[0]
-    result = grade(source)
+    result = grade(source, find_slips=False)
     assert (
         "Not written yet in NaiveBayesClassifier: predict, log_scores, count_table." in result.notes
     )
