@@ -75,6 +75,20 @@ def test_a_comment_in_a_chapter_stays_with_the_staff(kit):
     )
 
 
+def test_a_mark_is_found_in_a_file_saved_on_windows(kit):
+    with (kit / "grader/checks/public/first/test_mean.py").open("ab") as file:
+        file.write(b"x = 41  # Solution\r\n")
+    with pytest.raises(UsageError, match="marks something as secret"):
+        without_answer_key(Kit.open(kit))
+
+
+def test_a_returned_formula_is_an_answer_even_without_variables(kit):
+    edit(kit / "solution/first.py", BODY, "    return 3 * (2**12 - 1) + (3 - 1)\n")
+    edit(kit / "assignment/first.md", "Compute", "`return 3 * (2**12 - 1) + (3 - 1)` Compute")
+    with pytest.raises(UsageError, match="would give away an answer"):
+        without_answer_key(Kit.open(kit))
+
+
 def test_prose_about_solutions_is_no_mark(kit):
     edit(
         kit / "assignment/first.md",

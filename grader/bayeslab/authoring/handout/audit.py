@@ -88,6 +88,8 @@ def _without_definitions(nodes: list[ast.stmt]) -> Iterator[ast.stmt]:
 
 def _is_routine(statement: ast.stmt, variables: set[str]) -> bool:
     """An import, or `fig, ax = plt.subplots()`, reads none of its function's variables."""
+    if isinstance(statement, ast.Return):  # what is returned is the answer, whatever it reads
+        return False
     read = (
         n for n in ast.walk(statement) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)
     )

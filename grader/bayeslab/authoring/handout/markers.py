@@ -34,7 +34,7 @@ _ANY = re.compile(
 
 def refuse_marks(name: str, text: str, lines_above: int = 0) -> None:
     """`text` is to go out to students as it is."""
-    lines = enumerate(text.split("\n"), lines_above + 1)
+    lines = enumerate(re.split(r"\r?\n", text), lines_above + 1)
     if marked := [f"{name}line {n}: {line.strip()[:60]}" for n, line in lines if _ANY.search(line)]:
         advice = (
             "Each such line marks something as secret, and students would get it. Only within a "
